@@ -10,6 +10,7 @@ from jaxtyping import Array, Bool, Float, Int
 
 from ssp_jax.config.model import ModelConfig
 from ssp_jax.model.layers import Linear
+from ssp_jax.model.products import product
 
 # Finite, so that a query on padding, which may see nothing, still gets finite weights.
 _HIDDEN = -1e9
@@ -53,12 +54,9 @@ class Attention(nnx.Module):
     ) -> tuple[Float[Array, "rows queries width"], Float[Array, "rows heads queries keys"]]:
         """Returns the output, and the attention weights in float32."""
         queries = self._split_heads(self.query(x) * self.scale)
-        scores = jnp.einsum("rhqd,rhdk->rhqk", queries, context.keys, preferred_element_type=jnp.float32)
-        weights = jax.nn.softmax(scores + bias)
-        mixed = jnp.einsum(
-            "rhqk,rhkd->rhqd", weights.astype(x.dtype), context.values, preferred_element_type=jnp.float32
-        )
-        return self.out(mixed.astype(x.dtype).swapaxes(1, 2).reshape(*x.shape[:2], -1)), weights
+        weights = jax.nn.softmax(product("rhqd,rhdk->rhqk", queries, context.keys) + bias)
+        mixed = product("rhqk,rhkd->rhqd", weights.astype(x.dtype), context.values, x.dtype)
+        return self.out(mixed.swapaxes(1, 2).reshape(*x.shape[:2], -1)), weights
 
     def _split_heads(self, x: Array) -> Array:
         return x.reshape(*x.shape[:2], self.heads, -1).swapaxes(1, 2)

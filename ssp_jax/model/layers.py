@@ -9,6 +9,7 @@ from flax import nnx
 from jaxtyping import Array, Float, PRNGKeyArray
 
 from ssp_jax.config.model import ModelConfig
+from ssp_jax.model.products import product
 
 _ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "relu": jax.nn.relu,
@@ -25,9 +26,7 @@ class Linear(nnx.Module):
 
     def __call__(self, x: Float[Array, "*batch inputs"]) -> Float[Array, "*batch outputs"]:
         # As a plain matrix product, the backward pass needs no transposed copies on a CPU.
-        # A CPU uses its bfloat16 instructions only if the result is float32.
-        flat, kernel = x.reshape(-1, x.shape[-1]), self.kernel[...].astype(x.dtype)
-        y = jnp.dot(flat, kernel, preferred_element_type=jnp.float32).astype(x.dtype)
+        y = product("ni,io->no", x.reshape(-1, x.shape[-1]), self.kernel[...].astype(x.dtype), x.dtype)
         if self.bias is not None:
             y += self.bias[...].astype(x.dtype)
         return y.reshape(*x.shape[:-1], -1)

@@ -11,6 +11,7 @@ from flax import nnx
 from jaxtyping import Array, Bool, Float, Int
 
 from ssp_jax.model.layers import Linear
+from ssp_jax.model.products import product
 
 _TINY = 1e-30  # Keeps logarithms and quotients finite.
 
@@ -49,6 +50,6 @@ class Pointer(nnx.Module):
     ) -> Mixture:
         attention = jnp.where(copyable[:, None], attention, 0)
         attention /= attention.sum(-1, keepdims=True) + 1e-9
-        context = attention @ encoded.astype(jnp.float32)
+        context = product("rqs,rsd->rqd", attention, encoded.astype(jnp.float32))
         gate = self.gate(jnp.concatenate([context, states.astype(jnp.float32)], axis=-1))
         return Mixture(jax.nn.log_sigmoid(gate), jax.nn.sigmoid(-gate) * attention)

@@ -14,6 +14,7 @@ from ssp_jax.model.edit_heads import EditHeads
 from ssp_jax.model.layers import dropout, split_key
 from ssp_jax.model.pointer import Mixture, Pointer
 from ssp_jax.model.positions import sinusoids
+from ssp_jax.model.products import product
 from ssp_jax.model.rows import Source, Target
 from ssp_jax.model.stacks import Decoder, Encoder
 from ssp_jax.terms.hints import SEGMENTS
@@ -112,7 +113,7 @@ class Transformer(nnx.Module):
     def logits(self, states: Float[Array, "*batch width"]) -> Float[Array, "*batch vocab"]:
         states, table, bias = self._output_layer(states)
         flat = states.reshape(-1, states.shape[-1])
-        logits = jnp.einsum("nd,vd->nv", flat, table, preferred_element_type=jnp.float32)
+        logits = product("nd,vd->nv", flat, table)
         return (logits if self.output_bias is None else logits + bias).reshape(*states.shape[:-1], -1)
 
     def log_probs(self, memory: Memory, decoded: Decoded) -> Float[Array, "rows queries vocab"]:
@@ -144,8 +145,9 @@ class Transformer(nnx.Module):
         twins: Bool[Array, "rows source source"] = same_sentence(sentences, sentences) & (
             ids[..., None] == ids[:, None]
         )
-        generated = states @ table[ids].mT + bias[ids][:, None] - normaliser[..., None]
-        gain = mixture.log_probs(generated, mixture.copied @ twins) - (mixture.log_gate + generated)
+        generated = product("rqd,rsd->rqs", states, table[ids]) + bias[ids][:, None] - normaliser[..., None]
+        copied = product("rqs,rst->rqt", mixture.copied, twins)
+        gain = mixture.log_probs(generated, copied) - (mixture.log_gate + generated)
         gain = jnp.where(same_sentence(decoded.sentences, sentences), gain / twins.sum(-1)[:, None], 0)
         return at_labels, mean + mixture.log_gate[..., 0] + gain.sum(-1) / self.vocab_size
 

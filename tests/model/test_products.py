@@ -1,0 +1,38 @@
+"""What an accelerator is asked for, which shows in the program that is lowered for it."""
+
+import re
+
+import jax
+import pytest
+
+from ssp_jax.config.training import TrainConfig
+from ssp_jax.model.architecture import Architecture
+from ssp_jax.training.optimizer import initial_state
+from ssp_jax.training.packing import Widths, pack
+from ssp_jax.training.step import train_step
+from tests.toy import SYMBOLS, VOCAB, micro_batches, toy_model, toy_pairs
+
+
+@pytest.fixture(params=["cuda", "tpu"])
+def products(request, monkeypatch):
+    monkeypatch.setattr(jax, "default_backend", lambda: request.param)
+
+    def of_a_step(variant, dtype):
+        toy, params = toy_model(variant, decoder_layers=1)
+        architecture = Architecture(toy.config, VOCAB, SYMBOLS, dtype)
+        step = jax.jit(lambda *arguments: train_step(architecture, TrainConfig(), *arguments))
+        traced = step.trace(initial_state(params), micro_batches(pack(toy_pairs(4), Widths(24, 16))))
+        found = re.findall(r"dot_general.*", traced.lower(lowering_platforms=(request.param,)).as_text())
+        assert len(found) > 50
+        return found
+
+    return of_a_step
+
+
+def test_float32_products_are_not_rounded(products):
+    assert all("HIGHEST" in line for line in products("leca", "float32"))
+
+
+def test_bfloat16_products_stay_so_in_the_backward_pass(products):
+    for line in products("post-norm", "bfloat16"):
+        assert "lhs_precision_type = bf16" in line or "f32" not in line.rpartition("->")[0]
