@@ -8,6 +8,9 @@ import pytest
 # Set before JAX starts. Sharding tests need devices, and most of the tests' time goes into compiling.
 os.environ.setdefault("JAX_NUM_CPU_DEVICES", "4")
 os.environ["XLA_FLAGS"] = "--xla_backend_optimization_level=0 --xla_llvm_disable_expensive_passes=true"
+# On a GPU, some tests compare runs bit for bit, and some start processes that need memory of their own.
+os.environ["XLA_FLAGS"] += " --xla_gpu_deterministic_ops=true"
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
 # Tests and the processes that they start share compiled programs, away from the user's own cache.
 os.environ["JAX_COMPILATION_CACHE_DIR"] = str(Path(__file__).parent.parent / ".pytest_cache" / "compiled")
 os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.2"
@@ -60,6 +63,14 @@ def trained_run(prepared, tmp_path_factory):
     out = tmp_path_factory.mktemp("trained") / "run"
     train("tiny", data=prepared, out=out, max_steps=600, overrides={**MICRO, "validation.every": 300})
     return out
+
+
+@pytest.fixture
+def four_devices():
+    import jax
+
+    if jax.default_backend() != "cpu" and jax.device_count() != 4:
+        pytest.skip("needs four devices")
 
 
 @pytest.fixture

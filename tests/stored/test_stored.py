@@ -23,7 +23,8 @@ def stored(request, tmp_path):
 def test_it_translates_as_it_did(stored, name):
     expected = [json.loads(line) for line in (stored / "translations.jsonl").read_text().splitlines()]
     sources = (stored / "shards" / "valid.de").read_text().splitlines()
-    translator = Translator(stored / name, beam=1)  # Greedy and unforced, so that only the model decides.
+    # Greedy and unforced, so that only the model decides.
+    translator = Translator(stored / name, beam=1, precision="float32")
     found = translator.translate(sources, terms=stored / "shards" / "valid.terms.jsonl", term_mode="hint")
     assert [t.text for t in found] == [record["text"] for record in expected]
     assert [t.score for t in found] == pytest.approx([record["score"] for record in expected], abs=1e-3)

@@ -11,6 +11,7 @@ def arguments(prepared, micro):
     """For `ssp train`, less --out: 40 steps with dropout, saved every 10 and validated every 20."""
     settings = micro | {
         "model.dropout": 0.1,
+        "precision": "float32",
         "max_steps": 40,
         "log_every": 1,
         "checkpoint.every": 10,

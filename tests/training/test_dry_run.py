@@ -18,6 +18,7 @@ from tests.toy import SYMBOLS
 pytestmark = pytest.mark.sharded
 
 
+@pytest.mark.usefixtures("four_devices")
 def test_the_command_needs_no_data_and_sharding_divides_the_state(micro, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     settings = [f"{key}={value}" for key, value in micro.items()]

@@ -38,6 +38,7 @@ def on_one_device():
     return update(TrainConfig(), micro_batches(ROWS), dropout=0.2)
 
 
+@pytest.mark.usefixtures("four_devices")
 def test_one_and_four_devices_give_the_same_update(on_one_device):
     assert_same_update(
         on_one_device, update(TrainConfig(), micro_batches(ROWS), make_mesh(MeshConfig()), dropout=0.2)
@@ -45,6 +46,7 @@ def test_one_and_four_devices_give_the_same_update(on_one_device):
     assert on_one_device[1].losses.span_loss > 0
 
 
+@pytest.mark.usefixtures("four_devices")
 def test_sharded_parameters_and_rematerialisation_give_the_same_update(on_one_device):
     mesh = make_mesh(MeshConfig(fsdp=2, tensor=2))
     sharded = update(TrainConfig(), micro_batches(ROWS), mesh, dropout=0.2, remat=True)

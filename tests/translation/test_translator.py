@@ -20,7 +20,7 @@ def model(trained_run):
 
 @pytest.fixture(scope="module")
 def translator(model):
-    return Translator(model)
+    return Translator(model, precision="float32")
 
 
 @pytest.fixture(scope="module")
