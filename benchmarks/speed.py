@@ -19,12 +19,12 @@ from pathlib import Path
 from typing import Any
 
 from ssp_jax import Filters, export_model, prepare
+from ssp_jax.checkpoints.importing import open_model
 from ssp_jax.config.loading import load_config
 from ssp_jax.metrics.quality import corpus_bleu
 from ssp_jax.text.lines import read_aligned, read_lines
 from ssp_jax.text.subword_training import tally_words, train_vocabulary
 
-_T5 = "google-t5/t5-small"
 _VOCAB_SIZE, _MAX_LENGTH = 4000, 95
 _SSP = sys.executable, "-m", "ssp_jax"
 # A process starts with its parent's peak memory, so a small one stands between.
@@ -44,31 +44,40 @@ class Bench:
     folder: Path
 
     def training(self) -> None:
-        peers = ["torch_train"] if self.args.gpu else ["sockeye_train"]
-        for preset, steps in ("tiny", 150), ("base", 4):
-            job = self._training_job(preset, 100 if self.args.gpu else steps)
-            runs = {name: self._workload(name, job) for name in [*peers, "ssp_train"]}
+        peer = "torch_train" if self.args.gpu else "sockeye_train"
+        for preset, steps in [("base", 100)] if self.args.gpu else [("tiny", 150), ("base", 4)]:
+            job = self._training_job(preset, steps)
+            runs = {name: self._workload(name, job) for name in (peer, "ssp_train")}
             if preset == "base":
                 runs["ssp_train with SSP"] = self._workload("ssp_train", job | {"gamma": 0.5})
             self._compare(f"Training {preset}, in real target tokens/s", runs)
 
     def search(self) -> None:
         sources, references = zip(*read_aligned(*self.args.test), strict=True)
-        export_model(f"hf:{_T5}", self.folder / "ctranslate2", to="ctranslate2")
-        job = {"model": _T5, "export": str(self.folder / "ctranslate2"), "gpu": self.args.gpu}
+        model, export = open_model(self.args.search_model), self.folder / "export"
+        export_model(model, export, to="huggingface" if self.args.gpu else "ctranslate2")
+        direction = model.card.directions[0]
+        job = {
+            "model": self.args.search_model,
+            "export": str(export),
+            "src_lang": direction.src_lang,
+            "tgt_lang": direction.tgt_lang,
+            "prefix": f"{model.card.vocabulary.decode(direction.prefix)} ".lstrip(),
+            "lines": sources,
+        }
 
         def translating(name: str, precision: str) -> Callable[[], Figures]:
-            def measure() -> Any:
-                result: Any = self._workload(name, job | {"lines": sources, "precision": precision})()
-                return {"rate": result["rate"], "BLEU": corpus_bleu(result["outputs"], references, "de")}
+            def measure() -> Figures:
+                result: Any = self._workload(name, job | {"precision": precision})()
+                bleu = corpus_bleu(result["outputs"], references, direction.tgt_lang)
+                return {"rate": result["rate"], "BLEU": bleu}
 
             return measure
 
-        pairs = [("ctranslate2_search", "float32"), ("ssp_search", "float32")]
-        pairs += [("transformers_search", "float32")] * (self.args.gpu or self.args.transformers)
-        self._compare("Beam 5, t5-small, in sentences/s", {" ".join(p): translating(*p) for p in pairs})
-        pairs = [("ctranslate2_search", "int8"), ("ssp_search", "bfloat16")]
-        self._compare("The same in low precision", {" ".join(p): translating(*p) for p in pairs})
+        peer, low = ("transformers_search", "bfloat16") if self.args.gpu else ("ctranslate2_search", "int8")
+        for theirs, ours in ("float32", "float32"), (low, "bfloat16"):
+            pairs = (peer, theirs), ("ssp_search", ours)
+            self._compare("Beam 5, in sentences/s", {" ".join(pair): translating(*pair) for pair in pairs})
 
     def input(self) -> None:
         job = {"data": str(self._prepared())}
@@ -139,8 +148,8 @@ class Bench:
             "preset": preset,
             "files": list(map(str, files)),
             "tokens": tokens,
-            **sizes,
             **dataclasses.asdict(config.model),
+            **sizes,
         }
 
     def _prepared(self) -> Path:
@@ -177,11 +186,11 @@ def main() -> None:
     add("parts", nargs="*", metavar="PART", default=parts, help=f"of {', '.join(parts)} (default: all)")
     add("--peers", default=sys.executable, metavar="PYTHON", help="the interpreter that has the peers")
     add("--train", nargs=2, required=True, metavar=("DE", "EN"))
-    add("--test", nargs=2, required=True, metavar=("EN", "DE"), help="for t5-small")
+    add("--test", nargs=2, required=True, metavar=("SOURCE", "REFERENCE"), help="for `search`")
+    add("--search-model", default="hf:google-t5/t5-small", help="for `search`, in its first direction")
     add("--glossary", help="German to English, for the hints of `input`")
     add("--model", help="a German to English model for `start` (default: `tiny` after 500 updates)")
-    add("--transformers", action="store_true", help="also search with transformers, which is slow on a CPU")
-    add("--gpu", action="store_true", help="run the peers on a GPU, and train against PyTorch, not Sockeye")
+    add("--gpu", action="store_true", help="compare on a GPU, with PyTorch and transformers as the peers")
     add("--repeats", type=int, default=3)
     args = parser.parse_args()
     if unknown := set(args.parts) - set(parts):

@@ -11,16 +11,13 @@ import sentencepiece
 job = json.load(sys.stdin)
 pieces = sentencepiece.SentencePieceProcessor(model_file=f"{job['export']}/source.spm")
 translator = ctranslate2.Translator(
-    job["export"],
-    device="cuda" if job["gpu"] else "cpu",
-    compute_type=job["precision"],
-    intra_threads=len(os.sched_getaffinity(0)),
+    job["export"], compute_type=job["precision"], intra_threads=len(os.sched_getaffinity(0))
 )
 
 
 def translate(lines: list[str]) -> list[str]:
-    batch = [[*pieces.encode_as_pieces(f"translate English to German: {line}"), "</s>"] for line in lines]
-    results = translator.translate_batch(batch, beam_size=5, max_batch_size=128 if job["gpu"] else 32)
+    batch = [[*pieces.encode_as_pieces(job["prefix"] + line), "</s>"] for line in lines]
+    results = translator.translate_batch(batch, beam_size=5, max_batch_size=32)
     return [pieces.decode_pieces(result.hypotheses[0]) for result in results]
 
 
