@@ -1,5 +1,5 @@
 # t5-small, fine-tuned on EU law with LeCA's hints, with and without SSP.
-# The inputs are JRC-Acquis as aligned lines, and EuroVoc as a table with the header de, en.
+# The inputs are JRC-Acquis as aligned lines, with 500 to test on, and EuroVoc as a table with the header de, en.
 src_lang: en
 tgt_lang: de
 inputs:
