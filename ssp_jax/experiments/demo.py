@@ -12,6 +12,7 @@ from ssp_jax.corpus.libreoffice import build_libreoffice
 from ssp_jax.corpus.preparation import prepare
 from ssp_jax.corpus.prepared import MANIFEST, PreparedCorpus
 from ssp_jax.metrics.evaluation import evaluate
+from ssp_jax.model.runtime import tune_runtime
 from ssp_jax.storage import PathLike, whole_file
 from ssp_jax.training.run import train
 from ssp_jax.translation.results import Translation
@@ -27,6 +28,7 @@ def run_demo(out: PathLike, *, generated: bool = False, max_steps: int | None = 
     """Returns the scores and examples as text. Run again, it continues where it stopped."""
     root = epath.Path(out)
     folder = root / "libreoffice"
+    tune_runtime()  # Before `prepare` starts TensorFlow's threads.
     if not generated:
         try:
             logger.info("Building the German-English corpus from LibreOffice's help packages.")

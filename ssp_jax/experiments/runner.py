@@ -11,6 +11,7 @@ from ssp_jax.config.experiment import load_experiments
 from ssp_jax.config.schema import require
 from ssp_jax.experiments.results import Results, check_columns, score_tables
 from ssp_jax.experiments.schedule import Schedule
+from ssp_jax.model.runtime import tune_runtime
 from ssp_jax.storage import PathLike, check_replaceable, read_manifest, whole_folder, write_manifest
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ def run_experiment(
     overrides: Mapping[str, Any] | None = None,
 ) -> Results:
     """Runs or resumes the experiment in a YAML file, and writes results.{txt,html,json} into `out`."""
+    tune_runtime()  # Before a `prepare` stage starts TensorFlow's threads.
     schedules = _schedules(experiment, out, seeds, overrides)
     missing = dict.fromkeys(file for schedule in schedules for file in schedule.missing)
     require(
