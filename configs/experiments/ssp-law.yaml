@@ -17,7 +17,7 @@ test: {data: $data, columns: [bleu, chrf, term_usage.all, term_usage.1, term_usa
 
 stages:
   data: {run: prepare, train: $train, valid: $dev, test: $test, glossary: $glossary, filters: {max_length: 95}, vocab: $start}
-  plain: {run: train, config: {Plain: finetune}, init: $start, data: $data, set: {ssp.gamma: 0}}
-  ssp: {run: train, config: {SSP: finetune}, init: $start, data: $data}
+  plain: {run: train, config: {Plain: finetune}, init: $start, data: $data}
+  ssp: {run: train, config: {SSP: finetune}, init: $start, data: $data, set: {ssp.gamma: 0.5}}
   free: {run: translate, model: [$plain, $ssp], term_mode: off, label: No dictionary}
   hinted: {run: translate, model: [$plain, $ssp], term_mode: hint, label: Hints}
