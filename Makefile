@@ -2,8 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+ONE_DEVICE := JAX_NUM_CPU_DEVICES=1 $(BIN)/pytest --quiet -m 'not sharded and not parity'
+WORKFLOWS := tests/experiments tests/test_packaging.py
 
-.PHONY: install demo test test-sharded test-single lint parity pins
+.PHONY: install demo test test-sharded test-single test-workflows lint parity pins
 
 install: $(VENV)/.installed
 
@@ -16,14 +18,18 @@ $(VENV)/.installed: setup.cfg constraints.txt
 demo: install
 	$(BIN)/ssp demo --out demo
 
+# On two cores, test-single takes about as long as the other two parts together.
 test: install
-	$(MAKE) --jobs 2 --keep-going test-sharded test-single
+	$(MAKE) --jobs 2 --keep-going test-single test-sharded test-workflows
 
 test-sharded:
 	$(BIN)/pytest --quiet -m sharded
 
 test-single:
-	JAX_NUM_CPU_DEVICES=1 $(BIN)/pytest --quiet -m 'not sharded and not parity'
+	$(ONE_DEVICE) $(addprefix --ignore=,$(WORKFLOWS))
+
+test-workflows:
+	$(ONE_DEVICE) $(WORKFLOWS)
 
 lint: install
 	$(BIN)/ruff check .
