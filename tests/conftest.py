@@ -1,6 +1,7 @@
 import logging
 import os
 import signal
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,8 @@ import pytest
 # Set before JAX starts. Sharding tests need devices, and most of the tests' time goes into compiling.
 os.environ.setdefault("JAX_NUM_CPU_DEVICES", "4")
 os.environ["XLA_FLAGS"] = "--xla_backend_optimization_level=0 --xla_llvm_disable_expensive_passes=true"
-os.environ["XLA_FLAGS"] += " --xla_cpu_use_fusion_emitters=false"
+if version("jaxlib").startswith("0.10."):  # 0.12 lacks this flag, and XLA aborts on an unknown one.
+    os.environ["XLA_FLAGS"] += " --xla_cpu_use_fusion_emitters=false"
 # On a GPU, some tests compare runs bit for bit, and some start processes that need memory of their own.
 os.environ["XLA_FLAGS"] += " --xla_gpu_deterministic_ops=true"
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
