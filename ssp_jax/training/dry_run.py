@@ -1,6 +1,7 @@
 """`dry_run`: what an update costs on the devices at hand, found without allocating the model."""
 
 import dataclasses
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -71,7 +72,15 @@ def dry_run(
     batches = abstract_batches(shape, mesh)
     tune_runtime()
     step: Any = jit_train_step(architecture, settings, mesh)
-    memory = step.lower(abstract_state(architecture, mesh), batches).compile().memory_analysis()
+    arguments = abstract_state(architecture, mesh), batches
+    memory = step.lower(*arguments).compile().memory_analysis()
+    # What XLA counts as arguments differs between versions of JAX, so the state is counted from its shapes.
+    state_bytes = sum(
+        math.prod(leaf.sharding.shard_shape(leaf.shape)) * leaf.dtype.itemsize
+        for leaf in jax.tree.leaves(arguments)
+    )
+    # The new state takes the old one's place, which XLA calls an alias.
+    new_bytes = memory.output_size_in_bytes - memory.alias_size_in_bytes
     return StepCost(
         parameters=sum(leaf.size for leaf in architecture.shapes.values()),
         vocab_size=architecture.vocab_size,
@@ -79,9 +88,8 @@ def dry_run(
         device_kind=jax.devices()[0].device_kind,
         dtype=architecture.dtype,
         batch=shape,
-        state_bytes=memory.argument_size_in_bytes,
-        # The new state takes the old one's place, which XLA calls an alias.
-        working_bytes=memory.temp_size_in_bytes + memory.output_size_in_bytes - memory.alias_size_in_bytes,
+        state_bytes=state_bytes,
+        working_bytes=memory.argument_size_in_bytes + memory.temp_size_in_bytes + new_bytes - state_bytes,
         flops=step_flops(architecture, settings, batches) * shape.rows // batches.target.ids.shape[1],
     )
 
