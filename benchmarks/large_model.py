@@ -83,8 +83,7 @@ def measure_loading(folder: Path, precision: str, with_tables: bool) -> float:
     before, start = psutil.Process().memory_info().rss, time.process_time()
     translator = Translator(folder, src_lang="en", tgt_lang="de", precision=precision)  # type: ignore[arg-type]
     seconds, peak = time.process_time() - start, 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    weights = [array for array in jax.live_arrays() if array.dtype != np.int8]  # Without the screen.
-    size = sum({array.unsafe_buffer_pointer(): array.nbytes for array in weights}.values())
+    size = sum({array.unsafe_buffer_pointer(): array.nbytes for array in jax.live_arrays()}.values())
     print(
         f"{folder.name} in {precision}: {size / 1e9:.2f} GB of weights in {seconds:.1f} s of CPU. "
         f"Peak: {(peak - before) / size:.2f} times that, or {peak / size:.2f} with Python and JAX."

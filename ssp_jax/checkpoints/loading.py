@@ -41,7 +41,7 @@ def load_model(path: PathLike, dtype: str | None = None) -> Model:
     require_room(str(path), card.architecture(), dtype)
     try:
         params: dict[str, Any] = {
-            name: place(name, array, dtype) if dtype else array
+            name: place(name, array, card.config, dtype) if dtype else array
             for name, array in orbax_io.read_params(weights)
         }
     except orbax_io.DamagedCheckpoint as error:

@@ -39,7 +39,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> argparse.Action:
 
 def add_search_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("search").add_argument
-    add("--beam", type=int, metavar="N", help="default: 5, or 3 as a shortcut")
+    add("--beam", type=int, metavar="N", help="default: 5")
     add_shortcuts_option(add)
     add("--sample", action="store_true", help="draw each token by its probability instead")
     add("--top-k", type=int, metavar="K", help="sample from only the K likeliest tokens")

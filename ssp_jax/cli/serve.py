@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--source-lemmas", action=argparse.BooleanOptionalAction, help="as in `ssp translate`")
     add("--protect", action="append", default=[], metavar="REGEX", help="more text to keep; repeatable")
     add = parser.add_argument_group("speed").add_argument
-    add("--beam", type=int, metavar="N", help="default: 5, or 3 as a shortcut")
+    add("--beam", type=int, metavar="N", help="default: 5")
     add_shortcuts_option(add)
     add("--precision", choices=["auto", "float32", "bfloat16"], default="auto")
     add("--batch-size", type=int, metavar="N", help="sentences on each device at a time")

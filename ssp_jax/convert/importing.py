@@ -16,7 +16,8 @@ from ssp_jax.convert.weight_files import StoredTensor, open_weights
 from ssp_jax.errors import UserError, require
 from ssp_jax.families.table import Family, family_of
 from ssp_jax.formats.hub import CONFIG, ModelFiles
-from ssp_jax.model.placement import aligned_array, place, require_room
+from ssp_jax.kernels.dense import aligned_array
+from ssp_jax.model.placement import place, require_room
 from ssp_jax.model.sinusoids import sinusoids
 from ssp_jax.storage import PathLike
 from ssp_jax.vocab.pretrained import PretrainedVocabulary
@@ -60,7 +61,7 @@ def convert_model(source: PathLike, dtype: str | None) -> Model:
     card = dataclasses.replace(card, config=config)
     stored = {"embedding": embedding} | _under_our_names(weights, card, family, files.source)
     params: dict[str, Any] = {
-        name: place(name, array, dtype) if dtype else array
+        name: place(name, array, config, dtype) if dtype else array
         for name, array in _read(stored, card, family, files)
     }
     return Model(card, params)

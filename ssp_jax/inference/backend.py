@@ -81,6 +81,7 @@ class ScoreJob(Job[float]):
 
     sources: Sequence[EncoderInput]
     output: list[int]
+    is_exact: bool = False  # Otherwise it is computed as a search would, perhaps in int8.
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

@@ -12,7 +12,8 @@ import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, Int
 
 from ssp_jax.inference.row_program import row_program
-from ssp_jax.inference.screening import Screen
+from ssp_jax.kernels import top_k as cpu
+from ssp_jax.kernels.dense import exact, is_quantized
 from ssp_jax.model.activations import Decoded, Memory
 from ssp_jax.model.architecture import Architecture, Params
 from ssp_jax.model.cache import Cache, decode_step, opened_cache
@@ -20,6 +21,7 @@ from ssp_jax.model.rows import Source, Target
 from ssp_jax.search.beam import BeamConfig, Pieces, Search, advance, begin
 from ssp_jax.search.patterns import Constraints
 from ssp_jax.search.refinement import Canvas, Policy, RefinementConfig, refine
+from ssp_jax.search.top_k import likeliest
 
 
 class Arrivals(NamedTuple):
@@ -62,13 +64,12 @@ def start(
     return PoolState(begin(config, capacity, limits, length_budgets, seeds, constraints), memories, caches)
 
 
-@row_program(static=3, shared=["params", "screens", "shares", "pieces"], donated=["pool"])
+@row_program(static=3, shared=["params", "shares", "pieces"], donated=["pool"])
 def search(
     architectures: tuple[Architecture, ...],
     config: BeamConfig,
     capacity: int,
     params: Sequence[Params],
-    screens: Sequence[Screen | None],
     shares: Float[Array, " models"],
     pieces: Pieces,
     pool: PoolState,
@@ -94,18 +95,19 @@ def search(
         caches: list[Cache], tokens: Array, parents: Array, time: Array
     ) -> tuple[Array, Array, list[Cache]]:
         outputs = [
-            decode_step(model, memory, cache, tokens, parents, time, screen.logits if screen else None)
-            for model, memory, cache, screen in zip(models, memories, caches, screens, strict=True)
+            decode_step(model, memory, cache, tokens, parents, time)
+            for model, memory, cache in zip(models, memories, caches, strict=True)
         ]
         log_probs, alignments, caches = map(list, zip(*outputs, strict=True))
         alignment = alignments[0] * words
         return (
-            functools.reduce(jnp.add, map(jnp.multiply, shares, log_probs)),
+            functools.reduce(jnp.add, map(jnp.multiply, shares, log_probs)) if models[1:] else log_probs[0],
             alignment / (alignment.sum(-1, keepdims=True) + 1e-6),
             caches,
         )
 
-    state, caches = advance(step, caches, state, pieces, config, until[0])
+    top_k = cpu.likeliest if is_quantized(params[0]) else likeliest
+    state, caches = advance(step, caches, state, pieces, config, until[0], top_k)
     return PoolState(state, memories, caches)
 
 
@@ -138,16 +140,17 @@ def refinement(
     return refine(policy, canvas, limits, allowed, opens_word, config)
 
 
-@row_program(static=1, shared=["params"])
+@row_program(static=2, shared=["params"])
 def log_likelihood(
     architectures: tuple[Architecture, ...],
+    is_exact: bool,
     params: Sequence[Params],
     sources: Sequence[Source],
     target: Target,
 ) -> Float[Array, " rows"]:
     total = jnp.zeros(len(target.ids))
     for architecture, weights, source in zip(architectures, params, sources, strict=True):
-        model = architecture.bind(weights)
+        model = architecture.bind({n: exact(w) for n, w in weights.items()} if is_exact else weights)
         memory = model.encode(source)
         at_labels, _ = model.label_log_probs(memory, model.decode(memory, target), target.ids)
         total += jnp.where(target.sentence_ids > 0, at_labels, 0).sum(-1)

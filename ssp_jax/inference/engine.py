@@ -11,8 +11,9 @@ from ssp_jax.errors import require
 from ssp_jax.inference import compiled
 from ssp_jax.inference.backend import AlignJob, Candidate, DraftToken, RefineJob, ScoreJob
 from ssp_jax.inference.devices import Devices, padded, source_rows, target_rows
-from ssp_jax.inference.screening import screen_for
-from ssp_jax.model.architecture import for_inference
+from ssp_jax.kernels.dense import is_quantized
+from ssp_jax.model.architecture import Params
+from ssp_jax.model.placement import place
 from ssp_jax.model.rows import HostArray
 from ssp_jax.search.beam import Pieces
 from ssp_jax.search.patterns import BOUNDARY, PatternCompiler
@@ -30,13 +31,11 @@ class Engine:
         dtype: str,
         batch_size: int,
         directions: Sequence[Direction | None],
-        *,
-        screened: bool,
     ) -> None:
         self.vocabulary = models[0].card.vocabulary
         self.patterns = patterns
         self.architectures = tuple(
-            model.card.architecture(dtype, direction=direction)
+            model.card.architecture("float32" if dtype == "int8" else dtype, direction=direction)
             for model, direction in zip(models, directions, strict=True)
         )
         require(
@@ -44,8 +43,8 @@ class Engine:
             "The models of the ensemble do not all start from the same language token. Use them apart.",
         )
         self.devices = Devices(batch_size)
-        self.params = self.devices.copy([for_inference(model.params, dtype) for model in models])
-        self.screens = self.devices.copy([screen_for(each) if screened else None for each in self.params])
+        self.params = [self.devices.copy(_placed(model, dtype)) for model in models]
+        self.skips_idle_rows = all(map(is_quantized, self.params))
 
     def pieces(self, *, constrained: bool = False, writes_unknown: bool = False) -> Pieces:
         allowed = self.patterns.allowed.copy()
@@ -57,6 +56,7 @@ class Engine:
         return self.devices.copy(self.patterns.token_bytes)
 
     def score(self, jobs: Sequence[ScoreJob]) -> Iterator[tuple[ScoreJob, float]]:
+        """The jobs are all exact, or none."""
         labels = {
             job: [*self.architectures[0].opening, *job.output, self.vocabulary.symbols.end] for job in jobs
         }
@@ -65,7 +65,7 @@ class Engine:
             sources = source_rows([job.sources for job in members], rows, width)
             target = target_rows([labels[job] for job in members], rows, width)
             totals = compiled.log_likelihood(
-                self.devices.mesh, self.architectures, self.params, sources, target
+                self.devices.mesh, self.architectures, jobs[0].is_exact, self.params, sources, target
             )
             yield from zip(members, np.asarray(totals).tolist(), strict=False)
 
@@ -113,6 +113,10 @@ class Engine:
                 score = float(canvas.log_probs[row].sum()) / (len(ids) + 1)
                 text = self.vocabulary.decode(ids).strip()
                 yield job, Candidate(ids, text, score, len(ids) + 2 >= limits[job], int(rounds[row]))
+
+
+def _placed(model: Model, dtype: str) -> Params:
+    return {name: place(name, weights, model.card.config, dtype) for name, weights in model.params.items()}
 
 
 def _canvas(drafts: Sequence[Sequence[DraftToken]], rows: int, width: int) -> Canvas:

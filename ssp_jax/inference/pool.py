@@ -52,7 +52,6 @@ class Pool:
         shares = np.repeat(np.array(example.job.shares, np.float32), len(engine.params))
         self._shares: HostArray = shares / len(engine.params)
         self._params = engine.params * readings
-        self._screens = engine.screens * readings
         mesh, count = engine.devices.mesh, engine.devices.count
         self._program = mesh, engine.architectures * readings, example.job.config, self._capacity
         self.owners: list[Ticket | None] = [None] * rows
@@ -112,7 +111,6 @@ class Pool:
         self._state = compiled.search(
             *self._program,
             self._params,
-            self._screens,
             self._shares,
             self._pieces,
             self._state,

@@ -7,10 +7,9 @@ from typing import Any
 import jax
 
 from ssp_jax.checkpoints.model_folder import Model
-from ssp_jax.inference.backend import AlignJob, Backend, Job, RefineJob, SearchJob
+from ssp_jax.inference.backend import Backend, Job, RefineJob, ScoreJob, SearchJob
 from ssp_jax.inference.engine import Engine
 from ssp_jax.inference.search_queue import SearchQueue
-from ssp_jax.model.architecture import compute_type
 from ssp_jax.search.patterns import PatternCompiler
 from ssp_jax.vocab.directions import Direction
 
@@ -20,22 +19,13 @@ _FULL_QUEUE = 128  # Enough to sort into well-filled batches. Their lines need n
 def jax_backends(
     models: Sequence[Model],
     patterns: PatternCompiler,
-    precision: str,
+    dtype: str,
     batch_size: int | None,
     directions: Sequence[Direction] = (),
-    *,
-    shortcuts: bool = False,
 ) -> Callable[[], Backend]:
     """Puts the weights on the devices, and returns a maker of backends that share them."""
     batch_size = batch_size or (32 if jax.default_backend() == "cpu" else 128)
-    engine = Engine(
-        models,
-        patterns,
-        compute_type(precision),
-        batch_size,
-        directions or [None] * len(models),
-        screened=shortcuts and precision == "auto",
-    )
+    engine = Engine(models, patterns, dtype, batch_size, directions or [None] * len(models))
     return functools.partial(_Scheduler, engine)
 
 
@@ -79,20 +69,31 @@ class _Scheduler:
         self._queue(job).cancel(job)
 
     def step(self) -> list[tuple[Job[Any], Any]]:
-        self._queues = {key: queue for key, queue in self._queues.items() if queue.oldest is not None}
-        if not self._queues:
+        busy = [queue for queue in self._queues.values() if queue.oldest is not None]
+        if not busy:
+            self._queues.clear()
             return []
         self._steps += 1
-        return list(min(self._queues.values(), key=lambda queue: (not queue.is_due, queue.oldest)).step())
+        return list(min(busy, key=lambda queue: (not queue.is_due, queue.oldest)).step())
 
     def _queue(self, job: Job[Any]) -> Any:
-        if isinstance(job, SearchJob):
-            return self._queues.setdefault(
-                (job.config, job.shares, job.writes_unknown, job.is_constrained, job.has_many_patterns),
-                SearchQueue(self._engine),
-            )
-        if isinstance(job, RefineJob):
-            return self._queues.setdefault(job.config, _BatchQueue(self._engine.refine))
-        if isinstance(job, AlignJob):
-            return self._queues.setdefault("align", _BatchQueue(self._engine.align))
-        return self._queues.setdefault("score", _BatchQueue(self._engine.score))
+        engine = self._engine
+        match job:
+            case SearchJob():
+                key: Hashable = (
+                    job.config,
+                    job.shares,
+                    job.writes_unknown,
+                    job.is_constrained,
+                    job.has_many_patterns,
+                )
+                make: Callable[[], Any] = functools.partial(SearchQueue, engine)
+            case RefineJob():
+                key, make = job.config, functools.partial(_BatchQueue, engine.refine)
+            case ScoreJob():
+                key, make = ("score", job.is_exact), functools.partial(_BatchQueue, engine.score)
+            case _:
+                key, make = "align", functools.partial(_BatchQueue, engine.align)
+        if key not in self._queues:
+            self._queues[key] = make()
+        return self._queues[key]

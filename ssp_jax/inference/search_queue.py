@@ -2,6 +2,7 @@
 
 import bisect
 import dataclasses
+import operator
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,6 +25,7 @@ class SearchQueue:
         self._engine = engine
         self._waiting: list[Ticket] = []  # Oldest first, then narrowest, then longest.
         self._pool: Pool | None = None
+        self._latest: tuple[int, tuple[int, ...]] | None = None  # The rows and shape of the last pool.
         self._first_new: int | None = None  # The first arrival since the last step.
 
     @property
@@ -44,7 +46,7 @@ class SearchQueue:
         self._first_new = None
         if self._pool is None or (self._waiting and not self._admissible(self._pool, 1)):
             self._pool = self._next_pool(self._pool if self._running else None)
-        elif not self._waiting:
+        elif not self._waiting and not self._engine.skips_idle_rows:
             self._pool = self._shrunk(self._pool)
         vacancies = self._pool.vacancies()
         tickets = self._admissible(self._pool, len(vacancies) + 1)
@@ -56,6 +58,8 @@ class SearchQueue:
                 self._enqueue(dataclasses.replace(ticket, size=2 * self._pool.width))
             else:
                 yield ticket.job, list(self._candidates(found, ticket.job.limit))
+        if self.oldest is None:
+            self._pool = None
 
     @property
     def _running(self) -> list[Ticket]:
@@ -82,8 +86,13 @@ class SearchQueue:
                 break
         shape = tuple(map(max, zip(*shapes, *([busy.shape] if busy else []), strict=True)))
         rows = self._rows(first, shape[0])
+        if self._engine.skips_idle_rows and self._latest:  # Stragglers are not worth another program.
+            last_rows, last_shape = self._latest
+            if max(rows, len(shapes)) <= last_rows and all(map(operator.le, shape, last_shape)):
+                rows, shape = self._latest
         if busy and busy.load > rows:
             return busy
+        self._latest = rows, shape
         pool = Pool(self._engine, first, rows, shape)
         if busy:
             pool.take_over(busy)

@@ -4,17 +4,13 @@ A cached program takes and returns these, and runs without importing Flax.
 """
 
 import functools
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, Int
 
 from ssp_jax.model.rows import Source
-
-# Stands in for the output layer: from states, its table and its bias to logits.
-Projection: TypeAlias = Callable[[Array, Array, Array], Array]
 
 # Finite, so that a query on padding, which may see nothing, still gets finite weights.
 _HIDDEN = -1e9

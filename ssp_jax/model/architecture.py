@@ -62,12 +62,3 @@ def compute_type(precision: str) -> str:
     if precision != "auto":
         return precision
     return "bfloat16" if has_bfloat16(jax.local_devices()[0]) else "float32"
-
-
-def for_inference(params: Params, dtype: str) -> Params:
-    """Rounds the stacks' matrices once, which each layer would otherwise do at every step."""
-    return {name: array.astype(inference_type(name, dtype), copy=False) for name, array in params.items()}
-
-
-def inference_type(name: str, dtype: str) -> str:
-    return dtype if name.endswith(".kernel") and not name.startswith("pointer.") else "float32"

@@ -7,6 +7,7 @@ from flax import nnx
 from jaxtyping import Array, Float
 
 from ssp_jax.config.model import ModelConfig
+from ssp_jax.kernels import attention as cpu
 from ssp_jax.model.activations import KeysValues
 from ssp_jax.model.layers import Linear
 from ssp_jax.model.matmul import AttentionKernel, fused_attention, product
@@ -34,7 +35,11 @@ class Attention(nnx.Module):
         bias: Float[Array, "rows #heads #queries keys"],
     ) -> tuple[Float[Array, "rows queries width"], Float[Array, "rows heads queries keys"]]:
         """Returns the output, and the attention weights in float32."""
-        queries = self._split_heads(self.query(x) * self.scale)
+        queries = self.query(x) * self.scale
+        if self.kernel == "cpu":
+            mixed, weights = cpu.attention(queries, *context, bias)
+            return self.out(mixed), weights
+        queries = self._split_heads(queries)
         weights = jax.nn.softmax(product("rhqd,rhdk->rhqk", queries, context.keys) + bias)
         if self.kernel == "plain":
             mixed = product("rhqk,rhkd->rhqd", weights.astype(x.dtype), context.values, x.dtype)

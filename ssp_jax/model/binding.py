@@ -7,6 +7,8 @@ import jax
 from flax import nnx
 from jaxtyping import Array, PRNGKeyArray
 
+from ssp_jax.kernels.dense import is_quantized
+from ssp_jax.model.attention import Attention
 from ssp_jax.model.transformer import Transformer
 
 if TYPE_CHECKING:
@@ -24,7 +26,11 @@ def param_shapes(architecture: "Architecture") -> dict[str, tuple[int, ...]]:
 
 def bound(architecture: "Architecture", params: dict[str, Array]) -> Transformer:
     graph, state = _abstract(architecture)
-    return nnx.merge(graph, nnx.map_state(lambda path, _: nnx.Param(params[_name(path)]), state))
+    model = nnx.merge(graph, nnx.map_state(lambda path, _: nnx.Param(params[_name(path)]), state))
+    if is_quantized(params):
+        model.set_attributes(Attention, kernel="cpu")
+        model.skips_padding = True
+    return model
 
 
 def _build(architecture: "Architecture", key: PRNGKeyArray) -> Transformer:

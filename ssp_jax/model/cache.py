@@ -11,7 +11,7 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, Int
 
-from ssp_jax.model.activations import Decoded, KeysValues, Memory, Projection, same_sentence, visibility_bias
+from ssp_jax.model.activations import Decoded, KeysValues, Memory, same_sentence, visibility_bias
 
 if TYPE_CHECKING:
     from ssp_jax.model.transformer import Transformer
@@ -49,17 +49,16 @@ def decode_step(
     tokens: Int[Array, "rows beams"],
     parents: Int[Array, "rows beams"],
     time: Int[Array, " rows"],
-    project: Projection | None = None,
 ) -> tuple[Float[Array, "rows beams vocab"], Float[Array, "rows beams source"], Cache]:
-    """Appends `tokens` to the beams `parents`, in rows of one sentence each.
+    """Appends `tokens` to the beams `parents`, in rows of one sentence each. An idle beam's token is -1.
 
     Returns the next token's log-probabilities, the source positions it is aligned to, and the new cache.
     """
     if model.target_token is not None:  # It takes the place of the start symbol, which `opened_cache` read.
-        tokens = jnp.where(time[:, None] == 0, model.target_token, tokens)
+        tokens = jnp.where((time[:, None] == 0) & (tokens >= 0), model.target_token, tokens)
         time = time + 1
     decoded, cache = _append(model, memory, cache, tokens, parents, time)
-    return model.log_probs(memory, decoded, project), decoded.alignment, cache
+    return model.log_probs(memory, decoded), decoded.alignment, cache
 
 
 def _append(
@@ -75,13 +74,14 @@ def _append(
     inherited = jnp.take_along_axis(cache.ancestry, parents[..., None], axis=1)
     ancestry = jnp.where(jnp.arange(length) == now[..., None], jnp.arange(beams)[:, None], inherited)
     own = (ancestry[..., None] == jnp.arange(beams)).reshape(rows, beams, -1)
-    visible = own & (slot_times <= now)[:, None]
-    sentences = jnp.ones_like(tokens)
+    sentences = jnp.where(tokens >= 0, 1, -1)  # An idle beam sees nothing, not even the source's padding.
+    visible = own & (slot_times <= now)[:, None] & (sentences > 0)[..., None]
     states, attention, layers = model.decoder(
         model.embed(tokens, now),
         model.decoder.self_bias(visible, now, slot_times),
         memory.keys_values,
         visibility_bias(same_sentence(sentences, memory.source.sentence_ids)),
+        model.live(sentences),
         past=cache.layers,
         slots=time * beams,
     )

@@ -9,6 +9,7 @@ from flax import nnx
 from jaxtyping import Array, Float, PRNGKeyArray
 
 from ssp_jax.config.model import ModelConfig
+from ssp_jax.kernels.dense import QuantizedKernel
 from ssp_jax.model.matmul import product
 
 _ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
@@ -25,8 +26,11 @@ class Linear(nnx.Module):
         self.bias = nnx.Param(jnp.zeros(outputs)) if bias else None
 
     def __call__(self, x: Float[Array, "*batch inputs"]) -> Float[Array, "*batch outputs"]:
-        # As a plain matrix product, the backward pass needs no transposed copies on a CPU.
-        y = product("ni,io->no", x.reshape(-1, x.shape[-1]), self.kernel[...].astype(x.dtype), x.dtype)
+        kernel = self.kernel.get_value()
+        if isinstance(kernel, QuantizedKernel):
+            y = kernel.multiply(x)
+        else:  # As a plain matrix product, the backward pass needs no transposed copies on a CPU.
+            y = product("ni,io->no", x.reshape(-1, x.shape[-1]), kernel.astype(x.dtype), x.dtype)
         if self.bias is not None:  # In float32, in which a CPU also sums its gradient faster.
             y = (y + self.bias[...].astype(jnp.float32)).astype(x.dtype)
         return y.reshape(*x.shape[:-1], -1)

@@ -13,7 +13,7 @@ from jaxtyping import Array, Float
 
 from ssp_jax.model.cpu_bfloat16 import bfloat16_product
 
-AttentionKernel: TypeAlias = Literal["plain", "cudnn"]
+AttentionKernel: TypeAlias = Literal["plain", "cudnn", "cpu"]
 
 _FIRST_WITH_BFLOAT16 = 8.0  # NVIDIA's compute capability of the A100. A T4 has 7.5, and a V100 7.0.
 

@@ -1,19 +1,19 @@
 """Puts parameters on a device one at a time, after a check that all of them will fit."""
 
-import math
 import pathlib
+from typing import Any
 
 import jax
 import numpy as np
 import psutil
-from jaxtyping import Array
 from rich.filesize import decimal
 
+from ssp_jax.config.model import ModelConfig
 from ssp_jax.errors import UserError, option
-from ssp_jax.model.architecture import Architecture, inference_type
+from ssp_jax.kernels.dense import Quantized, QuantizedKernel, QuantizedTable, can_quantize
+from ssp_jax.model.architecture import Architecture, compute_type
 
 _CONTAINER_LIMIT = pathlib.Path("/sys/fs/cgroup/memory.max")
-_ALIGNMENT = 64  # In bytes. On a CPU, JAX takes over an array that is aligned so, and copies any other.
 
 
 def require_room(name: str, architecture: Architecture, dtype: str | None) -> None:
@@ -21,7 +21,7 @@ def require_room(name: str, architecture: Architecture, dtype: str | None) -> No
 
     def size(dtype: str) -> int:
         shapes = architecture.shapes.items()
-        return sum(leaf.size * np.dtype(inference_type(key, dtype)).itemsize for key, leaf in shapes)
+        return sum(leaf.size * np.dtype(_inference_type(key, dtype)).itemsize for key, leaf in shapes)
 
     place, free = (dtype and _device_memory()) or ("this machine", _host_memory())
     if (needed := size(dtype or "float32")) <= free:
@@ -34,18 +34,33 @@ def require_room(name: str, architecture: Architecture, dtype: str | None) -> No
     )
 
 
-def place(name: str, array: np.ndarray, dtype: str) -> Array:
-    """The parameter on the first device, in the type that inference in `dtype` keeps it in."""
-    array = np.asarray(array, inference_type(name, dtype), order="C")
-    return jax.device_put(array, jax.local_devices()[0], may_alias=True).block_until_ready()
+def search_type(precision: str, shortcuts: bool) -> str:
+    """The type to place weights in. With "int8", those that no kernel would speed up stay float32."""
+    is_int8 = shortcuts and precision == "auto" and jax.default_backend() == "cpu"
+    return "int8" if is_int8 else compute_type(precision)
 
 
-def aligned_array(shape: tuple[int, ...]) -> np.ndarray:
-    """An empty float32 array that `place` need not copy on a CPU."""
-    size = 4 * math.prod(shape)
-    memory = np.empty(size + _ALIGNMENT, np.uint8)
-    start = -memory.ctypes.data % _ALIGNMENT
-    return memory[start : start + size].view(np.float32).reshape(shape)
+def place(name: str, array: Any, config: ModelConfig, dtype: str) -> Any:
+    """The parameter on the first device, in the form that inference in `dtype` keeps it in."""
+    if isinstance(array, Quantized):
+        return array
+    if dtype == "int8" and _is_layer_matrix(name) and can_quantize(*array.shape):
+        array = QuantizedKernel.of(np.asarray(array))
+    elif not isinstance(array, jax.Array) or array.dtype != _inference_type(name, dtype):
+        array = np.asarray(array, _inference_type(name, dtype), order="C")
+    is_output = name == ("embedding" if config.tie_output else "output_embedding")
+    if dtype == "int8" and is_output and can_quantize(config.width):
+        array = QuantizedTable.of(array)
+    return jax.block_until_ready(jax.device_put(array, jax.local_devices()[0], may_alias=True))
+
+
+def _is_layer_matrix(name: str) -> bool:
+    return name.endswith(".kernel") and not name.startswith("pointer.")
+
+
+def _inference_type(name: str, dtype: str) -> str:
+    """Rounds the stacks' matrices once, which each layer would otherwise do at every step."""
+    return "bfloat16" if dtype == "bfloat16" and _is_layer_matrix(name) else "float32"
 
 
 def _device_memory() -> tuple[str, int] | None:

@@ -5,15 +5,12 @@ import functools
 import importlib.util
 import os
 import platform
-import re
-from pathlib import Path
 
 import jax
 from jax.experimental.compilation_cache import compilation_cache
 
 from ssp_jax.user_cache import cache_folder
 
-_CPU_INFO = Path("/proc/cpuinfo")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # From glibc's malloc.h.
 _LARGEST_KEPT = 32 << 20, 256 << 20  # In bytes. glibc before 2.35 refuses the second, and keeps the first.
 
@@ -28,14 +25,6 @@ def tune_runtime() -> None:
 def has_accelerator_package() -> bool:
     """Whether JAX can use a TPU or GPU. Asking JAX for its devices would start its threads."""
     return any(map(importlib.util.find_spec, ("libtpu", "jax_plugins")))
-
-
-@functools.cache
-def cpu_features() -> frozenset[str]:
-    """The architecture and, on Linux, the names of its instruction sets."""
-    text = _CPU_INFO.read_text() if _CPU_INFO.exists() else ""
-    listed = re.search(r"^(?:flags|Features)\s*:(.*)", text, re.MULTILINE)
-    return frozenset([platform.machine(), *(listed[1].split() if listed else ())])
 
 
 def _keep_freed_memory() -> None:

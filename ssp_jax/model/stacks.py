@@ -1,9 +1,10 @@
 """The encoder and decoder stacks."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import jax
+import jax.numpy as jnp
 from flax import nnx
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
@@ -13,6 +14,13 @@ from ssp_jax.model.attention import Attention
 from ssp_jax.model.layers import FeedForward, Norm, dropout, split_key
 from ssp_jax.model.positions import RelativeBias
 
+# Where it is given, the other positions reach the dense layers as zeros, which the CPU's kernels skip.
+Live: TypeAlias = Bool[Array, "rows positions"] | None
+
+
+def _zeroed(x: Float[Array, "rows positions width"], live: Live) -> Array:
+    return x if live is None else jnp.where(live[..., None], x, 0)
+
 
 class Residual(Norm):
     """The norm around a sublayer, on its way in (pre-norm) or on its way out (post-norm)."""
@@ -21,8 +29,8 @@ class Residual(Norm):
         super().__init__(config)
         self.pre, self.rate = config.norm_position == "pre", config.dropout
 
-    def enter(self, x: Array) -> Array:
-        return self(x) if self.pre else x
+    def enter(self, x: Array, live: Live) -> Array:
+        return _zeroed(self(x) if self.pre else x, live)
 
     def leave(self, x: Array, update: Array, key: PRNGKeyArray | None) -> Array:
         x += dropout(update, self.rate, key)
@@ -34,11 +42,13 @@ class EncoderLayer(nnx.Module):
         self.self_attention, self.self_norm = Attention(config, rngs), Residual(config)
         self.ffn, self.ffn_norm = FeedForward(config, rngs), Residual(config)
 
-    def __call__(self, x: Float[Array, "rows source width"], bias: Array, key: PRNGKeyArray | None) -> Array:
+    def __call__(
+        self, x: Float[Array, "rows source width"], bias: Array, live: Live, key: PRNGKeyArray | None
+    ) -> Array:
         self_key, ffn_key = split_key(key, 2)
-        h = self.self_norm.enter(x)
+        h = self.self_norm.enter(x, live)
         x = self.self_norm.leave(x, self.self_attention(h, self.self_attention.project(h), bias)[0], self_key)
-        return self.ffn_norm.leave(x, self.ffn(self.ffn_norm.enter(x)), ffn_key)
+        return self.ffn_norm.leave(x, self.ffn(self.ffn_norm.enter(x, live)), ffn_key)
 
 
 class DecoderLayer(nnx.Module):
@@ -55,18 +65,19 @@ class DecoderLayer(nnx.Module):
         source_bias: Array,
         past: KeysValues | None,
         slots: Int[Array, " rows"] | None,
+        live: Live,
         key: PRNGKeyArray | None,
     ) -> tuple[Array, Float[Array, "rows heads queries source"], KeysValues]:
         """Returns the output, the cross-attention, and `past` with this call's keys written at `slots`."""
         self_key, cross_key, ffn_key = split_key(key, 3)
-        h = self.self_norm.enter(x)
+        h = self.self_norm.enter(x, live)
         own = self.self_attention.project(h)
         if past is not None and slots is not None:
             own = past.updated(own, slots)
         x = self.self_norm.leave(x, self.self_attention(h, own, self_bias)[0], self_key)
-        update, attention = self.cross_attention(self.cross_norm.enter(x), source, source_bias)
+        update, attention = self.cross_attention(self.cross_norm.enter(x, live), source, source_bias)
         x = self.cross_norm.leave(x, update, cross_key)
-        return self.ffn_norm.leave(x, self.ffn(self.ffn_norm.enter(x)), ffn_key), attention, own
+        return self.ffn_norm.leave(x, self.ffn(self.ffn_norm.enter(x, live)), ffn_key), attention, own
 
 
 class _Stack(nnx.Module):
@@ -90,8 +101,8 @@ class _Stack(nnx.Module):
     def _apply(self, layer: Callable[..., Any], *arguments: Any) -> Any:
         return jax.checkpoint(lambda *a: layer(*a))(*arguments) if self.remat else layer(*arguments)
 
-    def _finish(self, x: Array) -> Array:
-        return x if self.final_norm is None else self.final_norm(x)
+    def _finish(self, x: Array, live: Live) -> Array:
+        return _zeroed(x if self.final_norm is None else self.final_norm(x), live)
 
 
 class Encoder(_Stack):
@@ -99,10 +110,12 @@ class Encoder(_Stack):
         super().__init__(config, causal=False, remat=remat, rngs=rngs)
         self.layers = nnx.List([EncoderLayer(config, rngs) for _ in range(config.encoder_layers)])
 
-    def __call__(self, x: Float[Array, "rows source width"], bias: Array, key: PRNGKeyArray | None) -> Array:
+    def __call__(
+        self, x: Float[Array, "rows source width"], bias: Array, live: Live, key: PRNGKeyArray | None
+    ) -> Array:
         for layer, layer_key in zip(self.layers, split_key(key, len(self.layers)), strict=True):
-            x = self._apply(layer, x, bias, layer_key)
-        return self._finish(x)
+            x = self._apply(layer, x, bias, live, layer_key)
+        return self._finish(x, live)
 
 
 class Decoder(_Stack):
@@ -116,6 +129,7 @@ class Decoder(_Stack):
         self_bias: Array,
         source: Sequence[KeysValues],
         source_bias: Array,
+        live: Live,
         *,
         past: Sequence[KeysValues] | None = None,
         slots: Int[Array, " rows"] | None = None,
@@ -132,8 +146,9 @@ class Decoder(_Stack):
                 source_bias,
                 past[i] if past else None,
                 slots,
+                live,
                 layer_key,
             )
             attentions.append(attention)
             present.append(own)
-        return self._finish(x), attentions, present
+        return self._finish(x, live), attentions, present

@@ -20,7 +20,7 @@ import jax
 from jax.experimental import serialize_executable
 from jax.stages import Compiled, Lowered
 
-from ssp_jax.model.runtime import cpu_features
+from ssp_jax.kernels.library import cpu_features
 from ssp_jax.user_cache import cached
 
 T = TypeVar("T")
@@ -31,6 +31,7 @@ _TRACED_SOURCE = (
     "terms/hints.py",
     "vocab/vocabulary.py",
     "inference/*.py",
+    "kernels/*.py",
     "model/*.py",
     "search/*.py",
 )

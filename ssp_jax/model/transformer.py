@@ -7,14 +7,15 @@ from jax.typing import DTypeLike
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
 from ssp_jax.config.model import NEVER, ModelConfig
-from ssp_jax.model.activations import Decoded, Memory, Projection, same_sentence, visibility_bias
+from ssp_jax.kernels.dense import QuantizedTable, exact
+from ssp_jax.model.activations import Decoded, Memory, same_sentence, visibility_bias
 from ssp_jax.model.edit_heads import EditHeads
 from ssp_jax.model.layers import dropout, split_key
 from ssp_jax.model.matmul import product
 from ssp_jax.model.pointer import Mixture, Pointer
 from ssp_jax.model.rows import Source, Target
 from ssp_jax.model.sinusoids import sinusoids
-from ssp_jax.model.stacks import Decoder, Encoder
+from ssp_jax.model.stacks import Decoder, Encoder, Live
 from ssp_jax.terms.hints import SEGMENTS
 from ssp_jax.vocab.vocabulary import Symbols
 
@@ -36,6 +37,7 @@ class Transformer(nnx.Module):
 
         self.config, self.vocab_size, self.symbols, self.dtype = config, vocab_size, symbols, dtype
         self.target_token = target_token
+        self.skips_padding = False
         self.embedding = table(vocab_size)
         self.segment_embedding = table(SEGMENTS) if config.segments else None
         self.encoder = Encoder(config, remat=remat, rngs=rngs)
@@ -49,12 +51,15 @@ class Transformer(nnx.Module):
     def embed(
         self, ids: Int[Array, "*batch"], positions: Int[Array, "*batch"], table: nnx.Param | None = None
     ) -> Float[Array, "*batch width"]:
-        x = (self.embedding if table is None else table)[...][ids]
+        x = exact((self.embedding if table is None else table).get_value())[ids]
         if self.config.scale_embeddings:
             x *= self.config.width**0.5
         if self.config.positions != "relative":
             x += sinusoids(positions, self.config)
         return x.astype(self.dtype)
+
+    def live(self, sentence_ids: Int[Array, "rows positions"]) -> Live:
+        return sentence_ids > 0 if self.skips_padding else None
 
     def encode(self, source: Source, key: PRNGKeyArray | None = None) -> Memory:
         """Dropout is on if there is a `key`."""
@@ -64,7 +69,8 @@ class Transformer(nnx.Module):
             x += self.segment_embedding[...][source.segments].astype(self.dtype)
         visible = same_sentence(source.sentence_ids, source.sentence_ids)
         bias = self.encoder.self_bias(visible, source.positions, source.positions)
-        states = self.encoder(dropout(x, self.config.dropout, embedding_key), bias, stack_key)
+        x = dropout(x, self.config.dropout, embedding_key)
+        states = self.encoder(x, bias, self.live(source.sentence_ids), stack_key)
         return Memory(
             source, states, [layer.cross_attention.project(states) for layer in self.decoder.layers]
         )
@@ -87,25 +93,23 @@ class Transformer(nnx.Module):
             self.decoder.self_bias(visible, target.positions, target.positions),
             memory.keys_values,
             visibility_bias(same_sentence(target.sentence_ids, memory.source.sentence_ids)),
+            self.live(target.sentence_ids),
             key=stack_key,
         )
         return Decoded.of(states, attention, target.sentence_ids)
 
-    def logits(
-        self, states: Float[Array, "*batch width"], project: Projection | None = None
-    ) -> Float[Array, "*batch vocab"]:
+    def logits(self, states: Float[Array, "*batch width"]) -> Float[Array, "*batch vocab"]:
         states, table, bias = self._output_layer(states)
-        flat = states.reshape(-1, states.shape[-1])
-        if project:
-            return project(flat, table, bias).reshape(*states.shape[:-1], -1)
-        logits = product("nd,vd->nv", flat, table)
+        logits = product("nd,vd->nv", states.reshape(-1, states.shape[-1]), table)
         is_biased = self.output_bias is not None or self.config.mute_symbols
         return (logits + bias if is_biased else logits).reshape(*states.shape[:-1], -1)
 
-    def log_probs(
-        self, memory: Memory, decoded: Decoded, project: Projection | None = None
-    ) -> Float[Array, "rows queries vocab"]:
-        generated = jax.nn.log_softmax(self.logits(decoded.states, project))
+    def log_probs(self, memory: Memory, decoded: Decoded) -> Float[Array, "rows queries vocab"]:
+        if isinstance(self._output_table, QuantizedTable):
+            states, _, bias = self._output_layer(decoded.states)
+            generated = self._output_table.log_probs(states, bias)
+        else:
+            generated = jax.nn.log_softmax(self.logits(decoded.states))
         if (mixture := self._mixture(memory, decoded)) is None:
             return generated
         return mixture.log_probs(generated, mixture.copied_onto(self.vocab_size, memory.source.ids))
@@ -117,7 +121,14 @@ class Transformer(nnx.Module):
 
         Both are 0 at a language token, which the decoder is given.
         """
-        at_labels, mean = self._label_log_probs(memory, decoded, labels)
+        if isinstance(self._output_table, QuantizedTable):
+            log_probs = self.log_probs(memory, decoded)
+            at_labels, mean = (
+                jnp.take_along_axis(log_probs, labels[..., None], -1)[..., 0],
+                log_probs.mean(-1),
+            )
+        else:
+            at_labels, mean = self._label_log_probs(memory, decoded, labels)
         if self.target_token is None:
             return at_labels, mean
         is_predicted = labels != self.target_token
@@ -154,11 +165,14 @@ class Transformer(nnx.Module):
     ) -> tuple[Array, Float[Array, "vocab width"], Float[Array, " vocab"]]:
         if self.config.scale_output:
             states *= self.config.width**-0.5
-        table = self.embedding if self.output_embedding is None else self.output_embedding
         bias = jnp.zeros(self.vocab_size) if self.output_bias is None else self.output_bias[...]
         if self.config.mute_symbols:
             bias = bias.at[jnp.array(self.symbols.inputs_only)].set(NEVER)
-        return states, table[...].astype(states.dtype), bias
+        return states, exact(self._output_table).astype(states.dtype), bias
+
+    @property
+    def _output_table(self) -> Float[Array, "vocab width"] | QuantizedTable:
+        return (self.embedding if self.output_embedding is None else self.output_embedding).get_value()
 
     def _mixture(self, memory: Memory, decoded: Decoded) -> Mixture | None:
         if self.pointer is None:

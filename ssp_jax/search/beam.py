@@ -11,7 +11,7 @@ from jaxtyping import Array, Bool, Float, Int
 from ssp_jax.search import constraints as terms
 from ssp_jax.search.patterns import BOUNDARY, Constraints
 from ssp_jax.search.sampling import Sampling
-from ssp_jax.search.top_k import likeliest
+from ssp_jax.search.top_k import Choices, TopK, likeliest
 
 
 class Step(Protocol):
@@ -25,6 +25,7 @@ class Step(Protocol):
     ) -> tuple[Float[Array, "rows beams vocab"], Float[Array, "rows beams source"], Any]:
         """Appends `tokens` to the previous call's beams `parents`. A row at time 0 starts a new sentence.
 
+        A token of -1 marks a beam whose results do not matter.
         Returns the next token's log-probabilities, its alignment to the source, and the new cache.
         """
 
@@ -116,6 +117,7 @@ def advance(
     pieces: Pieces,
     config: BeamConfig,
     until: Int[Array, ""] | int = 0,
+    top_k: TopK = likeliest,
 ) -> tuple[Search, Any]:
     """Searches until at most `until` rows are active. A row's result does not depend on the other rows."""
 
@@ -124,8 +126,12 @@ def advance(
         time = search.time[:, None]
         last = jnp.take_along_axis(search.beams.ids, jnp.maximum(time - 1, 0)[..., None], -1)[..., 0]
         tokens = jnp.where(time == 0, config.start, last)
-        log_probs, alignment, cache = step(cache, tokens, search.beams.parents, search.time)
-        return jax.vmap(functools.partial(_extend, config, pieces))(search, log_probs, alignment), cache
+        is_live = search.active[:, None] & ~jnp.isneginf(search.beams.log_probs)
+        log_probs, alignment, cache = step(
+            cache, jnp.where(is_live, tokens, -1), search.beams.parents, search.time
+        )
+        extend = jax.vmap(functools.partial(_extend, config, pieces, top_k))
+        return extend(search, log_probs, alignment), cache
 
     return jax.lax.while_loop(lambda state: state[0].active.sum() > until, body, (search, cache))
 
@@ -133,6 +139,7 @@ def advance(
 def _extend(
     config: BeamConfig,
     pieces: Pieces,
+    top_k: TopK,
     row: Search,
     log_probs: Float[Array, "beams vocab"],
     alignment: Float[Array, "beams source"],
@@ -141,19 +148,18 @@ def _extend(
     time, limit, beams = row.time, row.limit, row.beams
     end_log_probs = log_probs[:, config.end]
     ending = beams.log_probs + end_log_probs
-    log_probs = jnp.where(pieces.allowed, log_probs, -jnp.inf)
+    choices = Choices(log_probs, pieces.allowed, top_k)
     if row.constraints is not None and pieces.token_bytes is not None:
-        after = _forced_continuations(beams, log_probs, time, alignment, row.constraints, pieces.token_bytes)
+        after = _forced_continuations(beams, choices, time, alignment, row.constraints, pieces.token_bytes)
         may_end = terms.may_end(row.constraints, beams.tracking)
     elif config.sampling:
-        choices = log_probs[0].at[config.end].set(jnp.where(time > 0, end_log_probs[0], -jnp.inf))
-        token = config.sampling.draw(row.seed, time, choices)
-        after = beams._replace(
-            ids=beams.ids.at[:, time].set(token), log_probs=beams.log_probs + choices[token]
-        )
+        odds = jnp.where(pieces.allowed, log_probs[0], -jnp.inf)
+        odds = odds.at[config.end].set(jnp.where(time > 0, end_log_probs[0], -jnp.inf))
+        token = config.sampling.draw(row.seed, time, odds)
+        after = beams._replace(ids=beams.ids.at[:, time].set(token), log_probs=beams.log_probs + odds[token])
         may_end = (token == config.end) | (time == limit)
     else:
-        after = _best_continuations(beams, log_probs, time)
+        after = _best_continuations(beams, choices, time)
         # An end competes for a beam like any other token.
         may_end = (ending >= after.log_probs[-1]) | (time == limit)
 
@@ -174,10 +180,10 @@ def _extend(
     return row._replace(time=time + row.active, running=running, beams=after, finished=finished)
 
 
-def _best_continuations(beams: _Beams, log_probs: Float[Array, "beams vocab"], time: Array) -> _Beams:
-    candidates = likeliest(log_probs, len(log_probs))
-    totals = beams.log_probs[:, None] + jnp.take_along_axis(log_probs, candidates, -1)
-    totals, picks = jax.lax.top_k(totals.ravel(), len(log_probs))
+def _best_continuations(beams: _Beams, choices: Choices, time: Array) -> _Beams:
+    candidates = choices.best(len(beams.ids))
+    totals = beams.log_probs[:, None] + choices.of(candidates)
+    totals, picks = jax.lax.top_k(totals.ravel(), len(beams.ids))
     parents = picks // candidates.shape[1]
     return _Beams(
         beams.ids[parents].at[:, time].set(candidates.ravel()[picks]), totals, beams.costs, parents, None
@@ -186,22 +192,23 @@ def _best_continuations(beams: _Beams, log_probs: Float[Array, "beams vocab"], t
 
 def _forced_continuations(
     beams: _Beams,
-    log_probs: Float[Array, "beams vocab"],
+    choices: Choices,
     time: Array,
     alignment: Float[Array, "beams source"],
     constraints: Constraints,
     token_bytes: Int[Array, "vocab bytes"],
 ) -> _Beams:
-    proposed = terms.proposals(constraints, beams.tracking, log_probs, token_bytes[:, 0] == BOUNDARY)
-    candidates = jnp.concatenate([likeliest(log_probs, len(log_probs)), proposed], axis=1)
+    proposed = terms.proposals(constraints, beams.tracking, choices, token_bytes[:, 0] == BOUNDARY)
+    candidates = jnp.concatenate([choices.best(len(beams.ids)), proposed], axis=1)
     repeated = jnp.tril(candidates[..., None] == candidates[:, None], -1).any(-1)
     tracking, forbidden = terms.advance(constraints, beams.tracking, token_bytes[candidates])
-    totals = beams.log_probs[:, None] + jnp.take_along_axis(log_probs, candidates, -1)
+    totals = beams.log_probs[:, None] + choices.of(candidates)
     totals = jnp.where(repeated | forbidden, -jnp.inf, totals)
     costs = beams.costs[:, None] + terms.placement_cost(constraints, beams.tracking, tracking, alignment)
 
     tokens, totals, costs, tracking = jax.tree.map(jnp.concatenate, (candidates, totals, costs, tracking))
-    picks = terms.allocate(constraints, tracking, totals - costs, len(log_probs))
+    totals = jnp.where(terms.outclassed(constraints, tracking, totals - costs), -jnp.inf, totals)
+    picks = terms.allocate(constraints, tracking, totals - costs, len(beams.ids))
     parents = picks // candidates.shape[1]
     ids = beams.ids[parents].at[:, time].set(tokens[picks])
     return _Beams(ids, totals[picks], costs[picks], parents, _select(tracking, picks))

@@ -11,16 +11,17 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Bool, Float, Int
+from jaxtyping import Array, Bool, Float, Int, UInt32
 
 from ssp_jax.search.patterns import BOUNDARY, NO_BYTE, NO_PIECE, Constraints
-from ssp_jax.search.top_k import likeliest
+from ssp_jax.search.top_k import Choices
 
 _FOCUSED = 0.3  # With this share of attention, the model counts as translating a term's words.
 # In nats. Chosen with t5-small on law text.
 _MISPLACED_COST = 4.0
 _PROGRESS_REWARD = 6.0
 _CROWDING_COST = 2.0
+_HOPELESS_GAP = 3.0  # Chosen on software help.
 
 
 class Tracking(NamedTuple):
@@ -29,7 +30,7 @@ class Tracking(NamedTuple):
 
 
 def start_tracking(constraints: Constraints, beams: int) -> Tracking:
-    after_boundary = constraints.first & (constraints.accepts[:, 0] == BOUNDARY)
+    after_boundary = constraints.first & _unpacked(constraints.accepts[BOUNDARY])
     return Tracking(
         jnp.tile(after_boundary, (beams, 1)), jnp.zeros((beams, len(constraints.needed)), jnp.int32)
     )
@@ -40,19 +41,26 @@ def advance(
 ) -> tuple[Tracking, Bool[Array, "beams candidates"]]:
     """Each beam's tracking after each of its candidate pieces, and whether that spells a forbidden term."""
 
+    first, last, gap = (_packed(flags) for flags in (constraints.first, constraints.last, constraints.gap))
+
     def read_byte(i: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
         active, completed = state
         byte = token_bytes[..., i, None]
-        entered = _enabled(constraints, active) & (byte[..., None] == constraints.accepts).any(-1)
+        carries = jnp.roll(active, 1, axis=-1) >> 31
+        entered = (first | active << 1 | carries) & constraints.accepts[byte[..., 0]]
         # Patterns name only their outer boundaries, and wait through inner ones.
-        waiting = active & (constraints.gap | (byte == NO_BYTE) | ((byte == BOUNDARY) & ~constraints.last))
-        return entered | waiting, completed | (entered & constraints.last)
+        waiting = jnp.select(
+            [byte == NO_BYTE, byte == BOUNDARY], [active, active & (gap | ~last)], active & gap
+        )
+        return entered | waiting, completed | (entered & last)
 
-    active = jnp.repeat(tracking.active[:, None], token_bytes.shape[1], axis=1)
+    active = jnp.repeat(_packed(tracking.active)[:, None], token_bytes.shape[1], axis=1)
     longest = (token_bytes != NO_BYTE).sum(-1).max()
     active, completed = jax.lax.fori_loop(0, longest, read_byte, (active, jnp.zeros_like(active)))
-    counts = jnp.minimum(tracking.counts[:, None] + (completed @ constraints.term), constraints.needed)
-    return Tracking(active & ~constraints.last, counts), ((active | completed) & constraints.banned).any(-1)
+    ends = (completed[..., None, :] & _packed(constraints.term.T)).any(-1)
+    counts = jnp.minimum(tracking.counts[:, None] + ends, constraints.needed)
+    is_forbidden = ((active | completed) & _packed(constraints.banned)).any(-1)
+    return Tracking(_unpacked(active & ~last), counts), is_forbidden
 
 
 def may_end(constraints: Constraints, tracking: Tracking) -> Bool[Array, " beams"]:
@@ -64,14 +72,14 @@ def may_end(constraints: Constraints, tracking: Tracking) -> Bool[Array, " beams
 def proposals(
     constraints: Constraints,
     tracking: Tracking,
-    log_probs: Float[Array, "beams vocab"],
+    choices: Choices,
     opens_word: Bool[Array, " vocab"],
 ) -> Int[Array, "beams terms+1"]:
     """The likeliest piece that starts or continues each missing term, and the one that leads furthest."""
-    closer = likeliest(jnp.where(opens_word, log_probs, -jnp.inf), 1)
+    closer = choices.best(1, opens_word)
     pieces = jnp.where(constraints.proposal == NO_PIECE, closer, constraints.proposal)
     enabled = _enabled(constraints, tracking.active)[..., None] & _missing(constraints, tracking)
-    best = jnp.where(enabled, jnp.take_along_axis(log_probs, pieces, -1)[..., None], -jnp.inf).argmax(1)
+    best = jnp.where(enabled, choices.of(pieces)[..., None], -jnp.inf).argmax(1)
     # By the depth already reached, which the previous state holds.
     reached = jnp.where(constraints.first, 0, jnp.roll(constraints.depth, 1))
     furthest = jnp.where(enabled.any(-1), reached, -1).argmax(1, keepdims=True)
@@ -102,13 +110,25 @@ def allocate(
     The most advanced one always does, which guarantees the terms; and so does the best one, which is free to
     wait for the right place. The others lose rank for each rival that is both better and as far along.
     """
-    begun = tracking.active & _missing(constraints, tracking).any(-1)
-    partial = jnp.where(begun, constraints.depth, 0).max(-1)
-    progress = jnp.where(jnp.isfinite(scores), tracking.counts.sum(-1) + partial, -1)
+    progress = jnp.where(jnp.isfinite(scores), _progress(constraints, tracking), -1)
     rivals = ((progress >= progress[:, None]) & (scores > scores[:, None])).sum(-1)
     priority = scores + _PROGRESS_REWARD * progress - _CROWDING_COST * rivals
     leader = jnp.where(progress == progress.max(), scores, -jnp.inf).argmax()
     return jax.lax.top_k(priority.at[scores.argmax()].set(1e9).at[leader].set(2e9), beams)[1]
+
+
+def outclassed(
+    constraints: Constraints, tracking: Tracking, scores: Float[Array, " candidates"]
+) -> Bool[Array, " candidates"]:
+    """Those that score far below a rival which has all their terms, and is as far along."""
+    progress = _progress(constraints, tracking)
+    is_ahead = (tracking.counts >= tracking.counts[:, None]).all(-1) & (progress >= progress[:, None])
+    return (is_ahead & (scores > scores[:, None] + _HOPELESS_GAP)).any(-1)
+
+
+def _progress(constraints: Constraints, tracking: Tracking) -> Float[Array, "*hypotheses"]:
+    begun = tracking.active & _missing(constraints, tracking).any(-1)
+    return tracking.counts.sum(-1) + jnp.where(begun, constraints.depth, 0).max(-1)
 
 
 def _enabled(constraints: Constraints, active: Bool[Array, "*hypotheses states"]) -> Array:
@@ -122,3 +142,12 @@ def _missing(constraints: Constraints, tracking: Tracking) -> Bool[Array, "*hypo
 def _inside(constraints: Constraints, tracking: Tracking) -> Bool[Array, "*hypotheses terms"]:
     """Whether the text ends in the first letters of each term."""
     return (tracking.active & constraints.begun) @ constraints.term
+
+
+def _packed(flags: Bool[Array, "*batch states"]) -> UInt32[Array, "*batch states/32"]:
+    bits = flags.reshape(*flags.shape[:-1], -1, 32).astype(jnp.uint32) << jnp.arange(32, dtype=jnp.uint32)
+    return bits.sum(-1, dtype=jnp.uint32)
+
+
+def _unpacked(words: UInt32[Array, "*batch states/32"]) -> Bool[Array, "*batch states"]:
+    return (words[..., None] >> jnp.arange(32, dtype=jnp.uint32) & 1 > 0).reshape(*words.shape[:-1], -1)

@@ -8,10 +8,10 @@ boundary, and every piece of the vocabulary is a short string of the same bytes.
 import dataclasses
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Array, Bool, Float, Int
+from jaxtyping import Array, Bool, Float, Int, UInt32
 
 from ssp_jax.language.words import is_word_character
 from ssp_jax.vocab.vocabulary import is_text
@@ -43,7 +43,7 @@ class Requirement:
 class Constraints(NamedTuple):
     """All patterns of a sentence, end to end. A state is one byte of one pattern. Rows add a leading axis."""
 
-    accepts: Int[Array, "*rows states 2"]  # The byte, and that of its capital.
+    accepts: UInt32[Array, "*rows 258 states/32"]  # For each byte, a bit for each state that it enters.
     first: Bool[Array, "*rows states"]
     last: Bool[Array, "*rows states"]
     banned: Bool[Array, "*rows states"]  # No piece may end in this state, or complete it if it is a last one.
@@ -57,7 +57,7 @@ class Constraints(NamedTuple):
 
 
 class PatternState(NamedTuple):
-    accepts: tuple[int, int] = (NO_BYTE - 1, NO_BYTE - 1)
+    accepts: tuple[int, int] = (NO_BYTE, NO_BYTE)  # A byte, and that of its capital.
     first: bool = False
     last: bool = False
     banned: bool = False
@@ -158,7 +158,7 @@ class PatternCompiler:
 
 def constraint_shape(requirements: Sequence[Requirement], states: Sequence[PatternState]) -> tuple[int, int]:
     """The numbers of terms and of states, rounded up to one of a few shapes."""
-    return _padded_size(len(requirements), 4), _padded_size(len(states), 256)
+    return _padded_size(len(requirements), 4), _padded_size(len(states), 1024)
 
 
 def stack_constraints(
@@ -168,16 +168,22 @@ def stack_constraints(
 ) -> Constraints:
     """Pads the requirements and states of each row to `shape`, a `constraint_shape` that fits them all."""
     terms, size = shape
-    padded = [[*states, *[PatternState()] * (size - len(states))] for _, states in rows]
-    by_field = zip(*(zip(*row, strict=True) for row in padded), strict=True)
-    columns: dict[str, Any] = dict(zip(PatternState._fields, map(np.array, by_field), strict=True))
+    columns = {
+        name: np.full((len(rows), size, *np.shape(x)), x) for name, x in PatternState()._asdict().items()
+    }
+    for row, (_, states) in enumerate(rows):
+        for column, values in zip(columns.values(), zip(*states, strict=True), strict=False):
+            column[row, : len(states)] = values
+    accepts = np.zeros((len(rows), BOUNDARY + 2, size), bool)  # NO_BYTE indexes the last.
+    np.put_along_axis(accepts, columns["accepts"].mT, columns["accepts"].mT != NO_BYTE, axis=1)
+    columns["accepts"] = np.packbits(accepts, axis=-1, bitorder="little").view(np.uint32)
     needed, source = np.zeros((len(rows), terms), np.int32), np.zeros((len(rows), terms, source_width), bool)
     for row, (requirements, _) in enumerate(rows):
         for term, requirement in enumerate(requirements):
             needed[row, term] = requirement.count
             source[row, term, list(requirement.source_positions)] = True
     columns.update(term=columns["term"][..., None] == np.arange(terms), needed=needed, source=source)
-    return Constraints(**columns)
+    return Constraints(**columns)  # type: ignore[arg-type]
 
 
 def _padded_size(size: int, least: int) -> int:

@@ -11,7 +11,7 @@ from ssp_jax.errors import UserError, option, require
 from ssp_jax.language.identification import language_probabilities
 from ssp_jax.language.tags import base_language, same_language
 from ssp_jax.loading import open_model
-from ssp_jax.model.architecture import compute_type
+from ssp_jax.model.placement import search_type
 from ssp_jax.storage import PathLike
 from ssp_jax.terms.glossary import Glossary
 from ssp_jax.terms.merging import stack
@@ -50,7 +50,8 @@ def open_translators(
         if isinstance(name, Translator):
             translators.setdefault((name.src_lang, name.tgt_lang), name)
             continue
-        model = open_model(name, compute_type(search.get("precision", "auto")))  # Its directions share it.
+        dtype = search_type(search.get("precision", "auto"), search.get("shortcuts", True))
+        model = open_model(name, dtype)  # Its directions share it.
         for source, target in _model_directions(model.card, src_langs, tgt_langs):
             if (source, target) in translators:
                 logger.warning("An earlier model serves %s to %s, and not %s.", source, target, name)

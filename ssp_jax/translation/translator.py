@@ -15,7 +15,7 @@ from ssp_jax.inference.scheduler import jax_backends
 from ssp_jax.inference.tasks import TaskLoop, gather
 from ssp_jax.loading import open_model
 from ssp_jax.markup.parsing import MarkupMode
-from ssp_jax.model.architecture import compute_type
+from ssp_jax.model.placement import search_type
 from ssp_jax.model.runtime import tune_runtime
 from ssp_jax.results import PlacedTranslation, Translation, UnitTranslation
 from ssp_jax.storage import PathLike
@@ -50,8 +50,8 @@ class Translator:
         max_rounds: Of a Levenshtein model's refinement, by default 10.
         gap_penalty: Makes a Levenshtein model's output longer, at this cost in nats for inserting nothing.
         allow_insert: Lets a Levenshtein model insert between the pieces of a term, which may break it.
-        shortcuts: Allows what is faster but may change an output: a first search with 3 beams where `beam`
-            is not given, and with `precision="auto"` on some CPUs an output layer that is screened in int8.
+        shortcuts: Allows what is faster but may change an output: with `precision="auto"` on an x86 CPU,
+            matrix products in int8.
     """
 
     def __init__(
@@ -81,19 +81,17 @@ class Translator:
             max_rounds=max_rounds,
             gap_penalty=gap_penalty,
             allow_insert=allow_insert,
-            shortcuts=shortcuts,
         )
         tune_runtime()
         names = [model] if isinstance(model, str | os.PathLike | Model) else model
         if not names:
             raise UserError(suggest_models(src_lang, tgt_lang))
-        models = _open_ensemble(names, compute_type(precision))
+        dtype = search_type(precision, shortcuts)
+        models = _open_ensemble(names, dtype)
         self._models = Ensemble([each.card for each in models], src_lang, tgt_lang, search)
         self.src_lang, self.tgt_lang = self._models.languages
         directions = [encoder.direction for encoder in self._models.encoders]
-        self._new_backend = jax_backends(
-            models, self._models.patterns, precision, batch_size, directions, shortcuts=shortcuts
-        )
+        self._new_backend = jax_backends(models, self._models.patterns, dtype, batch_size, directions)
 
     def translate(self, lines: Iterable[str], **options: Unpack[TranslateKeywords]) -> list[Translation]:
         """One translation for each line, in order. Takes the options of `stream`."""
@@ -233,7 +231,7 @@ class Translator:
         output = self._models.encoders[0].encode_target(translation)
         if max(len(inputs[0].ids), len(output)) > (limit := 4 * self._models.max_length):
             raise UserError(f"The pair that starts {source[:40]!r} has over {limit} subwords. Split it.")
-        return ScoreJob(inputs, output)
+        return ScoreJob(inputs, output, is_exact=True)
 
 
 def open_session(translator: Translator) -> Session:

@@ -88,8 +88,7 @@ def direct_session():
 @contextlib.contextmanager
 def local_server(pairs=("en-de",), *, glossary=(), keys=(), store=None, buffer_size=8, **limits):
     table = Table()
-    # The table's copies fail a check, so with shortcuts each would be searched twice.
-    translators = [table_translator(table, *pair.split("-"), shortcuts=False) for pair in pairs]
+    translators = [table_translator(table, *pair.split("-")) for pair in pairs]
     limits = Limits(**{"parting_seconds": 0} | limits)
     worker = Worker(translators, buffer_size, 0)
     with bind("127.0.0.1", 0) as bound, contextlib.closing(GlossaryStore(store, limits)) as stored:

@@ -18,7 +18,7 @@ BUFFER = 8
 def stalled_worker(*first_lines):
     """Yields when the model is busy with the first work, so that later ones all arrive in one step."""
     table = Table()
-    translator = table_translator(table, shortcuts=False)
+    translator = table_translator(table)
     worker = Worker([translator], BUFFER, 0)
     worker.start()
 

@@ -56,7 +56,7 @@ def test_the_beam_search_lowers_with_its_constraints(base):
     params, pieces = [base.shapes], Pieces(np.ones(VOCAB, bool), token_bytes)
     pool = compiled.start.jitted(ROWS, *static).eval_shape(params, arrivals)
     exported = jax.export.export(compiled.search.jitted(ROWS, *static), platforms=PLATFORMS)(
-        *placed((params, [None], np.ones(1, np.float32), pieces), replicated(ROWS)),
+        *placed((params, np.ones(1, np.float32), pieces), replicated(ROWS)),
         *placed((pool, arrivals, ids[:, 0], ids[:8, 0]), row_sharding(ROWS)),
     )
     assert (exported.platforms, exported.nr_devices) == (PLATFORMS, 8)

@@ -1,0 +1,86 @@
+// Attention that reads keys only as far as the last one that is visible, however large the cache is.
+#pragma once
+
+#include "simd.h"
+
+constexpr float kHidden = -1e8;  // A bias below this masks its key.
+constexpr int kQueriesAtOnce = 5;
+
+// One head of one row, from some query on.
+struct Head {
+  const float *queries, *keys, *values, *bias;
+  float *mixed, *weights;
+  int64_t width, slots, query_stride;
+};
+
+inline int64_t VisibleLength(const float* bias, int64_t slots) {
+  while (slots >= kLanes && !AnyAbove(Load(bias + slots - kLanes), kHidden)) slots -= kLanes;
+  while (slots > 0 && bias[slots - 1] <= kHidden) --slots;
+  return slots;
+}
+
+// Of the first `length` scores. The rest become 0, and so do all for a query that sees nothing.
+inline void Softmax(float* scores, const float* bias, int64_t length, int64_t slots) {
+  for (int64_t i = 0; i < length; ++i) scores[i] += bias[i];
+  Floats most = Splat(-INFINITY), sums = {};
+  for (int64_t i = 0; i < length; i += kLanes) most = Max(most, LoadSome(scores + i, length - i, -INFINITY));
+  float shift = Greatest(most);
+  for (int64_t i = 0; i < length; i += kLanes) {
+    Floats powers = Exp(LoadSome(scores + i, length - i, -INFINITY) - shift);
+    StoreSome(scores + i, slots - i, powers);
+    sums += powers;
+  }
+  float scale = 1 / Sum(sums);
+  for (int64_t i = 0; i < length; ++i) scores[i] *= scale;
+  std::fill(scores + length, scores + slots, 0.f);
+}
+
+// A matrix in memory.
+template <typename Float>
+struct Rows {
+  Float* data;
+  int64_t stride;
+};
+
+// c = a @ b, where `a` is (kRows, depth) and `b` is (depth, columns).
+template <int kRows>
+void SmallProduct(Rows<const float> a, Rows<const float> b, int64_t depth, int64_t columns, Rows<float> c) {
+  for (int64_t first = 0; first < columns; first += kLanes / 4 * kLanes) {
+    int64_t left = columns - first;
+    WithConstant<kLanes / 4>((left + kLanes - 1) / kLanes, [&](auto vectors) {
+      Floats sums[kRows][vectors] = {};
+      for (int64_t i = 0; i < depth; ++i) {
+        UNROLLED for (int v = 0; v < vectors; ++v) {
+          Floats row = LoadSome(b.data + i * b.stride + first + v * kLanes, left - v * kLanes, 0);
+          UNROLLED for (int r = 0; r < kRows; ++r) {
+            sums[r][v] = MultiplyAdd(Splat(a.data[r * a.stride + i]), row, sums[r][v]);
+          }
+        }
+      }
+      UNROLLED for (int r = 0; r < kRows; ++r) {
+        UNROLLED for (int v = 0; v < vectors; ++v) {
+          StoreSome(c.data + r * c.stride + first + v * kLanes, left - v * kLanes, sums[r][v]);
+        }
+      }
+    });
+  }
+}
+
+template <int kQueries>
+void Attend(const Head& head) {
+  int64_t lengths[kQueries], longest = 0, width = head.width, slots = head.slots;
+  for (int q = 0; q < kQueries; ++q) {
+    lengths[q] = VisibleLength(head.bias + q * slots, slots);
+    longest = std::max(longest, lengths[q]);
+  }
+  // The processor does not foresee such short runs.
+  for (int64_t i = 0; i < width; ++i) {
+    for (int64_t slot = 0; slot < longest; slot += 16) __builtin_prefetch(head.keys + i * slots + slot, 0, 2);
+  }
+  SmallProduct<kQueries>({head.queries, head.query_stride}, {head.keys, slots}, width, longest,
+                         {head.weights, slots});
+  for (int q = 0; q < kQueries; ++q)
+    Softmax(head.weights + q * slots, head.bias + q * slots, lengths[q], slots);
+  SmallProduct<kQueries>({head.weights, slots}, {head.values, width}, longest, width,
+                         {head.mixed, head.query_stride});
+}

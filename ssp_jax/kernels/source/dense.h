@@ -1,0 +1,148 @@
+// Matrix products in int8. kernels/dense.py describes the layout of the weights.
+#pragma once
+
+#include <vector>
+
+#include "parallel.h"
+#include "simd.h"
+
+constexpr int kPanel = 64;   // Outputs whose weights lie together.
+constexpr int kGroup = 128;  // Inputs that are rounded with one scale, which keeps an outlier's harm local.
+constexpr float kRemainderSteps = 65534;
+
+// An input is a byte around kZero. `DotFours` adds to each lane the products of its four pairs of bytes.
+#if defined(__AVX512VNNI__) || (defined(__AVXVNNI__) && !defined(__AVX512BW__))
+constexpr int kZero = 128;
+inline Ints DotFours(Ints sums, Bits inputs, Bits weights) {
+  return Ints(INTRINSIC(dpbusd_epi32)(Bits(sums), inputs, weights));
+}
+#else
+constexpr int kZero = 64;  // With all eight bits, the sum of two products would overflow 16.
+inline Ints DotFours(Ints sums, Bits inputs, Bits weights) {
+  return sums +
+         Ints(INTRINSIC(madd_epi16)(INTRINSIC(maddubs_epi16)(inputs, weights), INTRINSIC(set1_epi16)(1)));
+}
+#endif
+
+// A tile's sums fill three quarters of the registers.
+constexpr int kTileRows = kLanes == 16 ? 6 : 5, kTileVectors = kLanes / 4;
+
+inline float Magnitude(const float* x, int64_t size) {
+  Floats most = {};
+  for (int64_t i = 0; i < size; i += kLanes) most = Max(most, Max(Load(x + i), -Load(x + i)));
+  return Greatest(most);
+}
+
+// Rounds the rows of `matrix`, which is (outputs, inputs). The results start as zeros. `remainders` may be
+// null.
+extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inputs, int8_t* values,
+                              int32_t* offsets, float* scales, int16_t* remainders) {
+  for (int64_t output = 0; output < outputs; ++output) {
+    const float* row = matrix + output * inputs;
+    int64_t panel = output / kPanel, column = output % kPanel;
+    float scale = scales[output] = Magnitude(row, inputs) / 127 + 1e-30f;
+    for (int64_t group = 0; group < inputs; group += kGroup) {
+      Floats total = {};
+      for (int64_t i = group; i < group + kGroup; i += kLanes) {
+        Floats exact = Load(row + i) / scale, rounded = ToFloats(Round(exact));
+        Bytes bytes = __builtin_convertvector(Round(exact), Bytes);
+        total += rounded;
+        for (int four = 0; four < kLanes; four += 4) {
+          int8_t* to = values + (panel * inputs + i + four) * kPanel + 4 * column;
+          std::memcpy(to, reinterpret_cast<int8_t*>(&bytes) + four, 4);
+        }
+        if (!remainders) continue;
+        Ints remainder = Round((exact - rounded) * kRemainderSteps);
+        Store(remainders + output * inputs + i, __builtin_convertvector(remainder, Shorts));
+      }
+      offsets[(panel * inputs + group) / kGroup * kPanel + column] = -kZero * int32_t(Sum(total));
+    }
+  }
+}
+
+struct Weights {
+  const int8_t* values;
+  const int32_t* offsets;
+  const float* scales;
+  int64_t inputs, outputs;
+};
+
+// The rows of a product's left side, in bytes. Rows of zeros, such as padding, are left out.
+struct Inputs {
+  std::vector<int64_t> rows;
+  std::unique_ptr<uint8_t[]> bytes;
+  std::vector<float> scales;
+
+  Inputs(const float* x, int64_t count, int64_t width) : bytes(new uint8_t[count * width]) {
+    scales.reserve(count * width / kGroup);
+    for (int64_t row = 0; row < count; ++row, x += width) {
+      if (std::all_of(x, x + width, [](float value) { return value == 0; })) continue;
+      uint8_t* to = &bytes[rows.size() * width];
+      rows.push_back(row);
+      for (int64_t group = 0; group < width; group += kGroup) {
+        float scale = Magnitude(x + group, kGroup) / (kZero - 1) + 1e-30f;
+        Floats poison = {};  // Rounding would turn a NaN into a number.
+        for (int64_t i = group; i < group + kGroup; i += kLanes) {
+          poison += 0 * Load(x + i);
+          Store(to + i, __builtin_convertvector(Round(Load(x + i) * (1 / scale)) + kZero, Bytes));
+        }
+        scales.push_back(scale + Sum(poison));
+      }
+    }
+  }
+};
+
+// The products of kRows rows from `first` on with the columns of one tile.
+template <int kRows>
+void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t column, float* y) {
+  int64_t start = column / kPanel * w.inputs, inset = column % kPanel, groups = w.inputs / kGroup;
+  const int8_t* values = w.values + start * kPanel + 4 * inset;
+  const int32_t* offsets = w.offsets + start / kGroup * kPanel + inset;
+  const uint8_t* bytes = &x.bytes[first * w.inputs];
+  Floats totals[kRows][kTileVectors] = {};
+  for (int64_t group = 0; group < groups; ++group, offsets += kPanel) {
+    Ints sums[kRows][kTileVectors];
+    UNROLLED for (int r = 0; r < kRows; ++r) {
+      UNROLLED for (int v = 0; v < kTileVectors; ++v) sums[r][v] = Load<Ints>(offsets + v * kLanes);
+    }
+    for (int i = 0; i < kGroup; i += 4, bytes += 4, values += 4 * kPanel) {
+      UNROLLED for (int r = 0; r < kRows; ++r) {
+        Bits four = INTRINSIC(set1_epi32)(Load<int32_t>(bytes + r * w.inputs));
+        UNROLLED for (int v = 0; v < kTileVectors; ++v) {
+          sums[r][v] = DotFours(sums[r][v], four, Load<Bits>(values + 4 * v * kLanes));
+        }
+      }
+    }
+    UNROLLED for (int r = 0; r < kRows; ++r) {
+      Floats scale = Splat(x.scales[(first + r) * groups + group]);
+      UNROLLED for (int v = 0; v < kTileVectors; ++v) {
+        totals[r][v] = MultiplyAdd(ToFloats(sums[r][v]), scale, totals[r][v]);
+      }
+    }
+  }
+  for (int r = 0; r < kRows; ++r) {
+    for (int64_t v = 0, at = column; v < kTileVectors && at < w.outputs; ++v, at += kLanes) {
+      StoreSome(y + x.rows[first + r] * w.outputs + at, w.outputs - at, totals[r][v] * Load(w.scales + at));
+    }
+  }
+}
+
+// y = x @ w, for `count` rows.
+inline void Multiply(ffi::ThreadPool& pool, const Inputs& x, int64_t count, const Weights& w, float* y) {
+  int64_t rows = x.rows.size(), panels = (w.outputs + kPanel - 1) / kPanel;
+  for (int64_t row = 0, next = 0; row < count; ++row) {
+    if (next < rows && x.rows[next] == row)
+      ++next;
+    else
+      std::fill_n(y + row * w.outputs, w.outputs, 0.f);
+  }
+  // Fetching a weight from memory takes as long as a few rows' products with it.
+  ParallelFor(pool, panels, (rows + 8) * w.inputs * w.outputs / 4, [&](int64_t panel) {
+    for (int64_t first = 0; first < rows; first += kTileRows) {
+      for (int64_t column = 0; column < kPanel; column += kTileVectors * kLanes) {
+        WithConstant<kTileRows>(
+            rows - first, [&](auto size) { MultiplyTile<size>(x, first, w, panel * kPanel + column, y); });
+      }
+    }
+  });
+}

@@ -1,0 +1,74 @@
+// The kernels as XLA calls them. The Python function of the same name gives each one's shapes.
+#include "attention.h"
+#include "dense.h"
+#include "vocabulary.h"
+
+using F32 = ffi::Buffer<ffi::F32>;
+using S32 = ffi::Buffer<ffi::S32>;
+using S8 = ffi::Buffer<ffi::S8>;
+using Pred = ffi::Buffer<ffi::PRED>;
+
+static ffi::Error Dense(ffi::ThreadPool pool, F32 x, S8 values, S32 offsets, F32 scales, ffi::Result<F32> y) {
+  int64_t inputs = x.dimensions().back(), rows = x.element_count() / inputs;
+  Weights weights{values.typed_data(), offsets.typed_data(), scales.typed_data(), inputs,
+                  y->dimensions().back()};
+  Multiply(pool, Inputs(x.typed_data(), rows, inputs), rows, weights, y->typed_data());
+  return ffi::Error::Success();
+}
+
+static ffi::Error ScreenedLogProbs(ffi::ThreadPool pool, F32 states, S8 values, S32 offsets, F32 scales,
+                                   F32 table, F32 bias, ffi::Result<F32> result) {
+  int64_t vocab = table.dimensions()[0], width = table.dimensions()[1], rows = states.element_count() / width;
+  Inputs x(states.typed_data(), rows, width);
+  Weights weights{values.typed_data(), offsets.typed_data(), scales.typed_data(), width, vocab};
+  Multiply(pool, x, rows, weights, result->typed_data());
+  ParallelFor(pool, x.rows.size(), 16 * x.rows.size() * vocab, [&](int64_t i) {
+    RefineAndNormalise(result->typed_data() + x.rows[i] * vocab, vocab,
+                       states.typed_data() + x.rows[i] * width, width, table.typed_data(), bias.typed_data());
+  });
+  return ffi::Error::Success();
+}
+
+static ffi::Error Likeliest(ffi::ThreadPool pool, F32 scores, Pred allowed, ffi::Result<S32> best) {
+  int64_t vocab = scores.dimensions().back(), count = best->dimensions().back();
+  ParallelFor(pool, scores.element_count() / vocab, 4 * scores.element_count(), [&](int64_t row) {
+    FindBest(scores.typed_data() + row * vocab, vocab, allowed.typed_data(), count,
+             best->typed_data() + row * count);
+  });
+  return ffi::Error::Success();
+}
+
+static ffi::Error Attention(ffi::ThreadPool pool, F32 queries, F32 keys, F32 values, F32 bias,
+                            ffi::Result<F32> mixed, ffi::Result<F32> weights) {
+  auto shape = keys.dimensions();
+  int64_t rows = shape[0], heads = shape[1], width = shape[2], slots = shape[3],
+          count = queries.dimensions()[1];
+  int64_t bias_heads = bias.dimensions()[1];
+  ParallelFor(pool, rows * heads, 2 * (count + 8) * keys.element_count(), [&](int64_t i) {
+    int64_t row = i / heads, head = i % heads;
+    for (int64_t first = 0; first < count; first += kQueriesAtOnce) {
+      int64_t query = ((row * count + first) * heads + head) * width;
+      Head part{queries.typed_data() + query,
+                keys.typed_data() + i * width * slots,
+                values.typed_data() + i * width * slots,
+                bias.typed_data() + ((row * bias_heads + head % bias_heads) * count + first) * slots,
+                mixed->typed_data() + query,
+                weights->typed_data() + (i * count + first) * slots,
+                width,
+                slots,
+                heads * width};
+      WithConstant<kQueriesAtOnce>(count - first, [&](auto size) { Attend<size>(part); });
+    }
+  });
+  return ffi::Error::Success();
+}
+
+static auto Threaded() { return ffi::Ffi::Bind().Ctx<ffi::ThreadPool>(); }
+static auto WithWeights() { return Threaded().Arg<F32>().Arg<S8>().Arg<S32>().Arg<F32>(); }
+
+XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_dense, Dense, WithWeights().Ret<F32>());
+XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_screened_log_probs, ScreenedLogProbs,
+                              WithWeights().Arg<F32>().Arg<F32>().Ret<F32>());
+XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_likeliest, Likeliest, Threaded().Arg<F32>().Arg<Pred>().Ret<S32>());
+XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_attention, Attention,
+                              Threaded().Arg<F32>().Arg<F32>().Arg<F32>().Arg<F32>().Ret<F32>().Ret<F32>());

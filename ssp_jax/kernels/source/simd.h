@@ -1,0 +1,90 @@
+// Vectors as wide as the CPU's, which has AVX2 at least.
+#pragma once
+
+#include <immintrin.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#ifdef __AVX512BW__
+constexpr int kLanes = 16;
+#define INTRINSIC(name) _mm512_##name
+using Bits = __m512i;
+#else
+constexpr int kLanes = 8;
+#define INTRINSIC(name) _mm256_##name
+using Bits = __m256i;
+#endif
+
+#define UNROLLED _Pragma("GCC unroll 8")
+
+using Floats = float __attribute__((vector_size(4 * kLanes)));
+using Ints = int32_t __attribute__((vector_size(4 * kLanes)));
+using Shorts = int16_t __attribute__((vector_size(2 * kLanes)));
+using Bytes = uint8_t __attribute__((vector_size(kLanes)));
+
+template <typename Vector = Floats>
+Vector Load(const void* from) {
+  Vector vector;
+  std::memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+template <typename Vector>
+void Store(void* to, Vector vector) {
+  std::memcpy(to, &vector, sizeof vector);
+}
+
+inline Floats Splat(float x) { return INTRINSIC(set1_ps)(x); }
+
+// These read and write the next lanes of an array that has `left` more values, with `padding` past its end.
+#ifdef __AVX512BW__
+inline __mmask16 Within(int64_t left) { return (1 << std::min<int64_t>(left, kLanes)) - 1; }
+inline void StoreSome(float* to, int64_t left, Floats x) { _mm512_mask_storeu_ps(to, Within(left), x); }
+inline Floats LoadSome(const float* from, int64_t left, float padding) {
+  return _mm512_mask_loadu_ps(Splat(padding), Within(left), from);
+}
+#else
+inline Ints Within(int64_t left) { return Ints{0, 1, 2, 3, 4, 5, 6, 7} < int32_t(left); }
+inline void StoreSome(float* to, int64_t left, Floats x) { _mm256_maskstore_ps(to, Bits(Within(left)), x); }
+inline Floats LoadSome(const float* from, int64_t left, float padding) {
+  return Within(left) ? _mm256_maskload_ps(from, Bits(Within(left))) : Splat(padding);
+}
+#endif
+
+inline Floats Max(Floats a, Floats b) { return INTRINSIC(max_ps)(a, b); }
+inline Floats MultiplyAdd(Floats a, Floats b, Floats c) { return INTRINSIC(fmadd_ps)(a, b, c); }
+inline Ints Round(Floats x) { return Ints(INTRINSIC(cvtps_epi32)(x)); }
+inline Floats ToFloats(Ints x) { return __builtin_convertvector(x, Floats); }
+
+#ifdef __AVX512BW__
+inline float Greatest(Floats x) { return _mm512_reduce_max_ps(x); }
+inline float Sum(Floats x) { return _mm512_reduce_add_ps(x); }
+inline bool AnyAbove(Floats x, float bound) { return _mm512_cmp_ps_mask(x, Splat(bound), _CMP_GT_OQ); }
+#else
+inline float Greatest(Floats x) { return std::max({x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]}); }
+inline float Sum(Floats x) { return ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7])); }
+inline bool AnyAbove(Floats x, float bound) { return _mm256_movemask_ps(Floats(x > bound)); }
+#endif
+
+// For x <= 0, to within 3e-7 of its value. Below -80 it is exactly 0, so masked entries add nothing.
+inline Floats Exp(Floats x) {
+  constexpr float kLeast = -80, kLog2 = 0.69314718f;
+  Ints power = Round(x * (1 / kLog2));
+  Floats rest = x - ToFloats(power) * kLog2, series = Splat(1.f / 720);
+  for (float term : {1.f / 120, 1.f / 24, 1.f / 6, 1.f / 2, 1.f, 1.f}) {
+    series = MultiplyAdd(series, rest, Splat(term));
+  }
+  return x < kLeast ? Floats{} : series * Floats((power + 127) << 23);
+}
+
+// Calls `body` with `count`, which is from 1 to kMost, as a compile-time constant.
+template <int kMost, typename Body>
+void WithConstant(int64_t count, Body body) {
+  if constexpr (kMost > 1) {
+    if (count < kMost) return WithConstant<kMost - 1>(count, body);
+  }
+  body(std::integral_constant<int, kMost>{});
+}

@@ -1,0 +1,79 @@
+"""Each kernel against NumPy. test_builds.py runs this file again for older CPUs."""
+
+import jax
+import numpy as np
+import pytest
+
+from ssp_jax.kernels.attention import attention
+from ssp_jax.kernels.dense import QuantizedKernel, QuantizedTable
+from ssp_jax.kernels.top_k import likeliest
+
+multiply = jax.jit(QuantizedKernel.multiply)
+
+
+def normal(*shape):
+    return np.random.default_rng(shape).standard_normal(shape, np.float32)
+
+
+def error(found, expected):
+    return np.linalg.norm(found - expected) / np.linalg.norm(expected)
+
+
+@pytest.mark.parametrize("rows", [1, 7, 64])
+def test_a_product_is_within_the_error_of_rounding(rows):
+    x, matrix = normal(rows, 384), normal(384, 512) * np.exp(normal(512))
+    assert 1e-3 < error(multiply(QuantizedKernel.of(matrix), x), x @ matrix) < 0.02
+
+
+def test_the_largest_inputs_and_weights_do_not_overflow():
+    x, matrix = np.ones((1, 384), np.float32), np.ones((384, 384), np.float32)
+    np.testing.assert_allclose(multiply(QuantizedKernel.of(matrix), x), 384, rtol=1e-5)
+
+
+def test_a_row_does_not_depend_on_the_others_to_the_last_bit():
+    x, kernel = normal(13, 384), QuantizedKernel.of(normal(384, 384))
+    x[[2, 3]], x[5, 9] = 0, np.nan
+    together = np.asarray(multiply(kernel, x))
+    np.testing.assert_array_equal(together, np.concatenate([multiply(kernel, row[None]) for row in x]))
+    assert not together[[2, 3]].any()
+    assert np.isnan(together).any(1).tolist() == [row == 5 for row in range(13)]
+
+
+def test_the_remainders_restore_the_matrix():
+    matrix = normal(384, 512)
+    matrix[:, 3] = 0
+    np.testing.assert_allclose(QuantizedKernel.of(matrix).exact(), matrix, atol=1e-6)
+
+
+def test_the_best_logits_are_exact_and_all_others_are_near():
+    table, states, bias = normal(1003, 384) / 5, normal(5, 384), normal(1003)
+    exact = np.asarray(jax.nn.log_softmax(states @ table.T + bias))
+    errors = np.asarray(jax.jit(QuantizedTable.log_probs)(QuantizedTable.of(table), states, bias)) - exact
+    of_best = np.take_along_axis(errors, np.argsort(-exact)[:, :5], 1)
+    np.testing.assert_allclose(of_best - of_best[:, :1], 0, atol=1e-4)
+    assert abs(of_best).max() < 0.02 < abs(errors).max() < 0.4
+
+
+@pytest.mark.parametrize(("queries", "slots", "width", "bias_heads"), [(5, 70, 64, 3), (7, 9, 20, 1)])
+def test_attention_reads_the_visible_keys(queries, slots, width, bias_heads):
+    q, keys, values = (
+        normal(2, queries, 3 * width) / 4,
+        normal(2, 3, width, slots),
+        normal(2, 3, slots, width),
+    )
+    bias = normal(2, bias_heads, queries, slots)
+    bias[0, ..., slots // 2 :] = bias[1, ..., 1:4] = bias[1, :, 2] = -1e9
+    scores = np.einsum("rqhd,rhdk->rhqk", q.reshape(2, queries, 3, width), keys) + bias
+    weights = np.array(jax.nn.softmax(scores))
+    weights[1, :, 2] = 0
+    mixed = np.einsum("rhqk,rhkd->rqhd", weights, values).reshape(q.shape)
+    for found, expected in zip(jax.jit(attention)(q, keys, values, bias), (mixed, weights), strict=True):
+        np.testing.assert_allclose(found, expected, atol=2e-5)
+
+
+def test_the_likeliest_allowed_tokens_come_in_order():
+    scores, allowed = normal(2, 3, 1003).round(1), normal(1003) > 0
+    found = jax.vmap(lambda row: likeliest(row, allowed, 5))(scores)
+    np.testing.assert_array_equal(
+        found, np.argsort(-np.where(allowed, scores, -np.inf), stable=True)[..., :5]
+    )
