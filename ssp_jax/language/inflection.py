@@ -22,6 +22,13 @@ def inflected_forms(phrase: str, language: str, part_of_speech: str | None = Non
     return list(_forms(phrase, base_language(language), part_of_speech))
 
 
+def plural_forms(phrase: str, language: str) -> list[str]:
+    """Of a German noun phrase, the forms that may be plurals. Anything else has none."""
+    if base_language(language) != "de" or word_class(phrase, language) != "noun":
+        return []
+    return german.plurals(phrase, [form[0] for form in inflected_forms(phrase, language)[1:]])
+
+
 def word_class(phrase: str, language: str) -> str | None:
     """Whether a German or French phrase is a "verb", "noun" or "adjective", where its spelling shows it."""
     words, language = phrase.split(), base_language(language)

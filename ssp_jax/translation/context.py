@@ -17,8 +17,6 @@ from ssp_jax.terms.matcher import TargetMatcher, default_match_mode
 from ssp_jax.translation.encoding import SourceEncoder
 from ssp_jax.translation.options import SearchOptions, TranslateOptions
 
-_FEWER_BEAMS = 3
-
 # A matcher remembers the targets that it has seen, so lines share one.
 _matcher = functools.cache(TargetMatcher)
 
@@ -69,8 +67,6 @@ class Ensemble:
         tgt_lang = self.languages[1]
         matcher = _matcher(tgt_lang, options.term_match or default_match_mode(tgt_lang))
         config = dataclasses.replace(self.beam_config, n_best=n_best)
-        if self.search.shortcuts and self.search.beam is None and n_best == 1:
-            config = dataclasses.replace(config, beams=min(config.beams, _FEWER_BEAMS))
         return Context(self, options, matcher, config, seeds)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ssp_jax.checkpoints.model_folder import Direction, ModelCard
 from ssp_jax.terms import hints
 from ssp_jax.terms.assignment import overlap
+from ssp_jax.terms.mentions import Mention
 from ssp_jax.terms.term import Span, Term
 from ssp_jax.vocab.vocabulary import Encoding
 
@@ -32,25 +33,32 @@ class SourceEncoder:
     def encode_target(self, text: str) -> list[int]:
         return self.card.vocabulary.encode(text, self.direction.tgt_lang, "target").ids
 
-    def plain(self, text: str, terms: Sequence[Term] = ()) -> EncodedSource:
-        return self._unhinted(text, [term.span for term in terms])
+    def plain(self, text: str, terms: Sequence[Term] = (), mentions: Sequence[Mention] = ()) -> EncodedSource:
+        return _merged(self._unhinted(text, [term.span for term in _extended(terms, mentions)]), mentions)
 
-    def hinted(self, text: str, terms: Sequence[Term]) -> EncodedSource:
-        layout = {"leca": self._appended, "tag": self._tagged}.get(self.card.hints.layout)
-        return layout(terms, self.encode(text)) if layout else self.plain(text, terms)
+    def hinted(self, text: str, terms: Sequence[Term], mentions: Sequence[Mention] = ()) -> EncodedSource:
+        if self.card.hints.layout == "tag":
+            return _merged(self._tagged(_extended(terms, mentions), self.encode(text)), mentions)
+        if self.card.hints.layout == "leca":
+            return self._appended(terms, self.encode(text))
+        return self.plain(text, terms, mentions)
 
-    def switched(self, text: str, terms: Sequence[Term], targets: Mapping[int, str]) -> EncodedSource:
+    def switched(
+        self, text: str, terms: Sequence[Term], targets: Mapping[int, str], mentions: Sequence[Mention] = ()
+    ) -> EncodedSource:
         """The source with some of its terms replaced by their `targets`.
 
         Any model with a joint vocabulary tends to copy a foreign word, into its right place, and is then no
         longer drawn to its own translation of the word that was there.
         """
+        more = {n: targets[each.term] for n, each in enumerate(mentions, len(terms)) if each.term in targets}
+        terms, targets = _extended(terms, mentions), {**targets, **more}
         spans = [term.span for term in terms]
         for i, (start, end) in reversed(_apart(terms, targets)):
             target = targets[i]
             text, growth = text[:start] + target + text[end:], len(target) - (end - start)
             spans = [s and (s[0] + growth * (s[0] >= end), s[1] + growth * (s[1] >= end)) for s in spans]
-        return self._unhinted(text, spans)
+        return _merged(self._unhinted(text, spans), mentions)
 
     def _unhinted(self, text: str, spans: Sequence[Span | None]) -> EncodedSource:
         encoding = self.encode(text)
@@ -99,6 +107,21 @@ class SourceEncoder:
         prefix = self.direction.prefix
         shifted = [[position + len(prefix) for position in term] for term in positions]
         return EncodedSource(hints.prefixed(source, prefix), len(encoding.ids), shifted, frozenset(hinted))
+
+
+def _extended(terms: Sequence[Term], mentions: Sequence[Mention]) -> list[Term]:
+    """The terms, and after them a copy for each mention."""
+    return [*terms, *(dataclasses.replace(terms[i], span=span) for i, span in mentions)]
+
+
+def _merged(source: EncodedSource, mentions: Sequence[Mention]) -> EncodedSource:
+    """Undoes `_extended`: each mention counts for its term."""
+    count = len(source.term_positions) - len(mentions)
+    owners = [*range(count), *(mention.term for mention in mentions)]
+    positions: list[list[int]] = [[] for _ in range(count)]
+    for owner, own in zip(owners, source.term_positions, strict=True):
+        positions[owner] += own
+    return source._replace(term_positions=positions, hinted=frozenset(owners[i] for i in source.hinted))
 
 
 def _subwords(span: Span | None, encoding: Encoding) -> Span:

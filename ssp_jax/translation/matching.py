@@ -7,6 +7,7 @@ import unicodedata
 from ssp_jax.errors import UserError
 from ssp_jax.terms.assignment import overlap
 from ssp_jax.terms.matcher import with_spans
+from ssp_jax.terms.mentions import find_mentions
 from ssp_jax.terms.senses import choose_senses
 from ssp_jax.terms.term import Term
 from ssp_jax.terms.term_lines import parse_terms
@@ -18,11 +19,14 @@ from ssp_jax.translation.request import Request
 def find_terms(line: Line, request: Request, context: Context) -> Line:
     """An entry for another part of speech stays in the line for the report, but asks for nothing."""
     src_lang, tgt_lang = context.models.languages
+    unplaced = []
     if request.glossary is None:
         try:
-            terms = _own_terms(line, request, src_lang, tgt_lang)
+            given = parse_terms(request.terms, src_lang, tgt_lang)
+            terms = _placed(given, line, request, src_lang)
         except UserError as error:
             raise UserError(f"In the terms of {request.place}: {error}") from None
+        unplaced = [i for i, term in enumerate(given) if term.span is None]
         _, set_aside = choose_senses(line.text, src_lang, terms)
     else:
         slots = [term.span for term in line.stand_ins if term.span]
@@ -32,18 +36,18 @@ def find_terms(line: Line, request: Request, context: Context) -> Line:
         terms = sorted([*applied, *(each.term for each in set_aside)], key=lambda term: term.span or (0, 0))
     declined = {i: each for each in set_aside for i, term in enumerate(terms) if term is each.term}
     terms = [without_demands(term) if i in declined else term for i, term in enumerate(terms)]
-    return dataclasses.replace(line, terms=terms, declined=declined)
+    mentions = find_mentions([*terms, *line.stand_ins], unplaced, line.text, src_lang)
+    return dataclasses.replace(line, terms=terms, declined=declined, mentions=mentions)
 
 
 def without_demands(term: Term) -> Term:
     return dataclasses.replace(term, targets=(), forbidden=(), forms=())
 
 
-def _own_terms(line: Line, request: Request, src_lang: str, tgt_lang: str) -> list[Term]:
+def _placed(given: list[Term], line: Line, request: Request, src_lang: str) -> list[Term]:
     locate = functools.partial(
         with_spans, language=src_lang, lemmas=request.options.source_lemmas is not False
     )
-    given = parse_terms(request.terms, src_lang, tgt_lang)
     placed = locate(given, request.text)
     if line.markup:  # Only given spans count, since the search of the raw line looked inside its tags.
         return locate(

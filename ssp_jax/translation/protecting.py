@@ -15,6 +15,7 @@ from ssp_jax.markup.parsing import Markup
 from ssp_jax.markup.unspellable import Alphabet
 from ssp_jax.markup.verbatim import line_break_codes, verbatim_codes
 from ssp_jax.terms.matcher import with_spans
+from ssp_jax.terms.mentions import Mention
 from ssp_jax.terms.senses import Declined
 from ssp_jax.terms.term import Term
 from ssp_jax.terms.term_lines import parse_terms
@@ -33,6 +34,7 @@ class Line:
     markup: Markup | None = None
     terms: Sequence[Term] = ()  # Their spans lie in `text`.
     declined: Mapping[int, Declined] = dataclasses.field(default_factory=dict)  # Those that ask for nothing.
+    mentions: Sequence[Mention] = ()
 
     @property
     def stand_ins(self) -> list[Term]:

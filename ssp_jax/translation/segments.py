@@ -10,9 +10,10 @@ import regex
 
 from ssp_jax.language.capitals import in_normal_case
 from ssp_jax.language.sentences import is_wrapped, sentence_spans
-from ssp_jax.language.spans import Span, overlap
+from ssp_jax.language.spans import Span, contains, overlap
 from ssp_jax.language.spelling import is_acronym
 from ssp_jax.markup.unspellable import EMOJI
+from ssp_jax.terms.mentions import Mention
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.protecting import Line
@@ -35,6 +36,7 @@ class Segment:
     start: int = 0  # In the line's text.
     continues: bool = False  # It was cut from the segment before it for their length alone.
     capitals: str = ""  # The sentence as the line has it, if that is in capitals. `text` is in normal case.
+    mentions: tuple[Mention, ...] = ()  # Of `terms`, in `text`.
 
     @property
     def span(self) -> Span:
@@ -57,9 +59,10 @@ def split(line: Line, context: Context) -> list[Segment]:
             done += len(numbers)
             own = tuple(_moved(terms[number], start + first, last - first) for number in numbers)
             stand_ins = frozenset(i for i, number in enumerate(numbers) if number >= len(line.terms))
-            segments.append(
-                Segment(text[first:last], own, tuple(numbers), stand_ins, start + first, n > 0, capitals)
+            segment = Segment(
+                text[first:last], own, tuple(numbers), stand_ins, start + first, n > 0, capitals
             )
+            segments.append(dataclasses.replace(segment, mentions=tuple(_mentions(line, segment))))
     return [segment for segment in segments if not _is_all_stand_ins(segment)]
 
 
@@ -120,6 +123,12 @@ def _in_normal_case(line: Line, span: Span, context: Context) -> str:
         (t.span[0] - span[0], t.span[1] - span[0]) for t in line.terms if t.span and is_acronym(t.source)
     ]
     return in_normal_case(text, context.models.languages[0], acronyms)
+
+
+def _mentions(line: Line, segment: Segment) -> Iterator[Mention]:
+    for number, (start, end) in line.mentions:
+        if number in segment.numbers and contains(segment.span, (start, end)):
+            yield Mention(segment.numbers.index(number), (start - segment.start, end - segment.start))
 
 
 def _count_before(places: Sequence[tuple[Span, int]], position: int) -> int:

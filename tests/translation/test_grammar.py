@@ -94,11 +94,11 @@ def test_inflected_sources_match_unless_that_is_turned_off():
     assert [len(each.terms) for each in found] == [1, 0]
 
 
-@pytest.mark.parametrize(("target", "written"), [("eigen", "Eigene"), ("iOS", "iOS")])
+@pytest.mark.parametrize(("target", "written"), [("eigen", "Eigene "), ("iOS", "iOS-")])
 def test_a_term_takes_a_capital_at_the_start_unless_it_has_its_own(target, written):
-    outputs = ["Besondere Felder fehlen.", f"{written[0].lower()}{written[1:]} Felder fehlen."]
+    outputs = ["Besondere Felder fehlen.", f"{written[0].lower()}{written[1:]}Felder fehlen."]
     found, _ = translate("Custom fields are missing.", outputs, Term("custom", (target,)))
-    assert found.text == f"{written} Felder fehlen."
+    assert found.text == f"{written}Felder fehlen."
 
 
 def test_a_target_inside_anothers_compound_is_asked_for_once():
@@ -241,3 +241,34 @@ def test_a_word_that_is_not_the_nouns_article_stays(free, forced, other):
 def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, forced, right):
     outputs = {"Zeigen Sie die Zeilen.": -1, right: -9, forced: -2}
     assert translate("Expand the rows.", outputs, Term("expand", (verb,)))[0].text == right
+
+
+@pytest.mark.parametrize(
+    ("source", "term", "forced", "right"),
+    [
+        ("See the audit results.", "Revision", "Siehe Revision Ergebnisse.", "Siehe Revisions-Ergebnisse."),
+        ("See the audit results.", "Audit", "Siehe Audit Ergebnisse.", "Siehe Audit-Ergebnisse."),
+        ("See the SQL audit.", "Kontrolle", "Siehe SQL Kontrolle.", "Siehe SQL-Kontrolle."),
+        ("The audit has results.", "Kontrolle", "Hat die Kontrolle Ergebnisse.", None),
+        ("Please audit now.", "Kontrolle", "Starten Sie Kontrolle jetzt.", None),
+        ("See the Weekly audit.", "Kontrolle", "Siehe Weekly Kontrolle.", None),
+    ],
+)
+def test_a_compound_that_the_model_wrote_apart_is_joined(source, term, forced, right):
+    found, _ = translate(source, ["Siehe Prüfung.", forced], Term("audit", (term,)), rerank=False)
+    assert found.text == (right or forced)
+
+
+@pytest.mark.parametrize(
+    ("source", "taken"), [("Delete the records.", "Belege"), ("Delete the record.", "Beleg")]
+)
+def test_a_plural_noun_is_forced_as_a_plural(source, taken):
+    outputs = [f"Löschen Sie {noun}." for noun in ("Daten", "Beleg", "Belege")]
+    assert translate(source, outputs, Term("record", ("Beleg",)))[0].text == f"Löschen Sie {taken}."
+
+
+def test_a_term_that_is_listed_once_is_switched_wherever_it_stands():
+    source, right = "Open the tap near the tap.", "Öffnen Sie den Zapfen am Zapfen."
+    outputs = {"Öffnen Sie den Hahn am Hahn.": -1, "Öffnen Sie den Zapfen am Hahn.": -2, right: -3}
+    translator = table_translator({source: outputs, "Open the Zapfen near the Zapfen.": right})
+    assert translator.translate([source], terms=[[Term("tap", ("Zapfen",))]])[0].text == right

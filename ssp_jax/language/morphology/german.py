@@ -84,6 +84,21 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     return [agreeing(form, ending) for form, ending in _agreements(noun, inflected, given)]
 
 
+def plurals(phrase: str, inflected: list[str]) -> list[str]:
+    """Those of a noun phrase's `inflected` forms that may be plurals. None if the singular may be one too."""
+    noun = phrase.split(" ")[-1]
+    if re.search("(e[lnr]|lein|Ge.+e)$", noun):
+        return []
+    changed = [form for form in inflected if form.split(" ")[-1] != noun]
+    return [form for form in changed if not form.endswith("s")] or [
+        form for form in changed if form.endswith(noun + "s") and _is_loan(noun)
+    ]
+
+
+def _is_loan(noun: str) -> bool:
+    return frequency(noun + "s", "en") > frequency(noun + "s", "de")
+
+
 def word_class(word: str) -> str | None:
     if is_verb(word):
         return "verb"

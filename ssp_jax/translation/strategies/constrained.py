@@ -45,7 +45,8 @@ class ConstrainedSearch:
         """Whether switching the missing terms would change the source, and no model reads hints instead."""
         terms = self._draft.segment.terms
         is_hinted = any(source.hinted for source in self._draft.sources)
-        return not is_hinted and any(terms[i].span and terms[i].source != t for i, t in self._missing.items())
+        positions = self._draft.sources[0].term_positions
+        return not is_hinted and any(positions[i] and terms[i].source != t for i, t in self._missing.items())
 
     async def on_true_source(self) -> list[Candidate]:
         return await self._search(self._draft.sources, (1.0,))
@@ -72,7 +73,7 @@ class ConstrainedSearch:
     def _switched_sources(self) -> list[EncodedSource]:
         segment = self._draft.segment
         return [
-            each.switched(segment.text, segment.terms, self._missing)
+            each.switched(segment.text, segment.terms, self._missing, segment.mentions)
             for each in self._context.models.encoders
         ]
 
@@ -87,7 +88,7 @@ class ConstrainedSearch:
             draft.sources[0].length + (room + 1) // 2,
             dataclasses.replace(
                 context.beam_config,
-                beams=max(context.models.beam_config.beams, _LEAST_BEAMS),
+                beams=max(context.beam_config.beams, _LEAST_BEAMS),
                 sampling=None,
             ),
             requirements(self._spellings, sources[0].term_positions, context.matcher.language),
@@ -122,6 +123,19 @@ async def as_candidate(text: str, draft: Draft, context: Context) -> Candidate:
     return await scored(
         draft.best._replace(ids=context.encoder.encode_target(text), text=text), draft, context
     )
+
+
+async def with_text(draft: Draft, text: str, context: Context) -> Draft:
+    """The draft with a rewording of its best output, unless that loses a term or cannot be scored."""
+    terms, matcher = draft.segment.terms, context.matcher
+    if (
+        text == draft.best.text
+        or context.models.vocabulary.missing_characters(text, "target") - context.missing_letters
+        or matcher.locate(terms, text).count(None) > matcher.locate(terms, draft.best.text).count(None)
+    ):
+        return draft
+    others = [candidate for candidate in draft.candidates[1:] if candidate.text != text]
+    return dataclasses.replace(draft, candidates=[await as_candidate(text, draft, context), *others])
 
 
 def _capitalised(text: str, free: str, terms: Sequence[Term]) -> str:

@@ -16,6 +16,7 @@ from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.matching import without_demands
 from ssp_jax.translation.reranking import damage, soundest_first
 from ssp_jax.translation.strategies.agreement import make_articles_agree
+from ssp_jax.translation.strategies.compounding import join_compounds
 from ssp_jax.translation.strategies.constrained import ConstrainedSearch, scored
 from ssp_jax.translation.strategies.imperatives import make_imperative
 from ssp_jax.translation.strategies.spellings import Freedom
@@ -35,7 +36,9 @@ async def force_terms(draft: Draft, context: Context) -> Draft:
         met = [i for i, place in enumerate(context.matcher.locate(terms, draft.best.text)) if place]
         if suggested not in met:
             draft = await _force(draft, sorted([*met, suggested]), context, context.options.margin)
-    return await make_articles_agree(await make_imperative(draft, context), context)
+    for mend in make_imperative, join_compounds, make_articles_agree:
+        draft = await mend(draft, context)
+    return draft
 
 
 async def force_stand_ins(draft: Draft, context: Context) -> Draft:
@@ -107,4 +110,11 @@ class _Judge:
             collections.Counter(_STEM.findall(c.text.lower())) for c in (self.draft.best, candidate)
         )
         is_costly = self.cost(candidate) > _SUSPECT_COST
-        return is_costly or before < after or bool(self.faults(candidate)) or self.is_damaged(candidate)
+        is_faulty = self.faults(candidate) or self._misses_repeat(candidate)
+        return bool(is_costly or before < after or is_faulty or self.is_damaged(candidate))
+
+    def _misses_repeat(self, candidate: Candidate) -> bool:
+        segment = self.draft.segment
+        repeats = [dataclasses.replace(segment.terms[i], span=span) for i, span in segment.mentions]
+        placed = [term for term in [*segment.terms, *repeats] if term.span and term.targets]
+        return bool(repeats) and not all(self.context.matcher.locate(placed, candidate.text))

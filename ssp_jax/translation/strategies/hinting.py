@@ -1,6 +1,5 @@
 """The first search of a segment, without constraints: on the plain source, or with the terms as hints."""
 
-import dataclasses
 from collections.abc import Sequence
 
 from ssp_jax.errors import require
@@ -9,25 +8,25 @@ from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.encoding import EncodedSource
 from ssp_jax.translation.matching import without_demands
-from ssp_jax.translation.reranking import damage, most_terms_first
+from ssp_jax.translation.reranking import most_terms_first
 from ssp_jax.translation.searching import search
 from ssp_jax.translation.segments import Segment
 
 
 async def plain_draft(segment: Segment, context: Context) -> Draft:
-    sources = [encoder.plain(segment.text, segment.terms) for encoder in context.models.encoders]
+    sources = [each.plain(segment.text, segment.terms, segment.mentions) for each in context.models.encoders]
     return await _draft(segment, sources, context)
 
 
 async def hinted_draft(segment: Segment, context: Context) -> Draft:
-    sources = [encoder.hinted(segment.text, segment.terms) for encoder in context.models.encoders]
+    sources = [each.hinted(segment.text, segment.terms, segment.mentions) for each in context.models.encoders]
     return await _draft(segment, sources, context)
 
 
 async def required_hints_draft(segment: Segment, context: Context) -> Draft:
     """A model follows any hint, fitting or not, so a suggested term is left to forcing and its margin."""
     terms = [term if term.strength == "required" else without_demands(term) for term in segment.terms]
-    sources = [encoder.hinted(segment.text, terms) for encoder in context.models.encoders]
+    sources = [each.hinted(segment.text, terms, segment.mentions) for each in context.models.encoders]
     return await _draft(segment, sources, context)
 
 
@@ -38,11 +37,4 @@ async def _draft(segment: Segment, sources: Sequence[EncodedSource], context: Co
     require(candidates, "The model gives no finite score. Check its weights with `ssp inspect --stats`.")
     hinted = [segment.terms[i] for i in sorted(frozenset().union(*(source.hinted for source in sources)))]
     candidates = most_terms_first(candidates, hinted, segment.text, context)
-    beams = context.models.beam_config.beams
-    if job.config.beams < beams and context.options.rerank and damage(candidates[0], segment.text, context):
-        # The shortcut of fewer beams may have lost the sound output.
-        wider = dataclasses.replace(job, config=dataclasses.replace(job.config, beams=beams))
-        candidates = most_terms_first(
-            await search(wider, context) or candidates, hinted, segment.text, context
-        )
     return Draft(segment, sources, candidates, free=candidates[0])

@@ -3,14 +3,13 @@
 A model that finds a verb unlikely gets it over with in its dictionary form: "Aufklappen Zeilen, um ...".
 """
 
-import dataclasses
 import re
 
 from ssp_jax.language.inflection import inflected_forms
 from ssp_jax.language.morphology.german_verbs import is_verb
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import as_candidate
+from ssp_jax.translation.strategies.constrained import with_text
 
 # With these after it, the infinitive is a noun: "Aufklappen der Zeilen".
 _OPENING = re.compile(r"(\w+) (?:(Sie) |(?!(?:vo[nm]|de[rs]|eine[rs]|und|oder|bzw)\b)(?=\w))")
@@ -27,17 +26,9 @@ async def make_imperative(draft: Draft, context: Context) -> Draft:
         verb in term.targets and draft.segment.text.lower().startswith(f"{term.source.lower()} ")
         for term in terms
     )
-    if not (is_asked and is_verb(verb)) or context.models.vocabulary.missing_characters(text, "target"):
+    if not (is_asked and is_verb(verb)):
         return draft
-    imperative = _imperative(verb, text[opening.end() :])
-    if imperative == text or matcher.locate(terms, imperative).count(None) > matcher.locate(
-        terms, text
-    ).count(None):
-        return draft
-    best = await as_candidate(imperative, draft, context)
-    return dataclasses.replace(
-        draft, candidates=[best, *(c for c in draft.candidates[1:] if c.text != imperative)]
-    )
+    return await with_text(draft, _imperative(verb, text[opening.end() :]), context)
 
 
 def _imperative(verb: str, rest: str) -> str:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from ssp_jax.language.dictionary import frequency
-from ssp_jax.language.inflection import Form, inflected_forms
+from ssp_jax.language.inflection import Form, inflected_forms, plural_forms
 from ssp_jax.language.lemmas import COMPOUNDING
+from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import Span, is_word_character
 from ssp_jax.search.patterns import Spelling
@@ -55,6 +56,9 @@ def term_spellings(
         forms += inflected_forms(target, matcher.language, term.part_of_speech)[1:most]
     found += [Spelling(form[0]) for form in forms if len(form) == 1 and form[0] not in term.forbidden]
     if freedom == Freedom.ANY:
+        if not place and not term.forms and (plurals := _plurals(term, draft, context)):
+            # The singular is the cheaper way to get the term over with.
+            found = [Spelling(form) for form in plurals[:most] if form not in term.forbidden] or found
         found += [
             Spelling(form[0], end) for form in forms if form[1:] for end in _at_clause_end(form[-1], text)
         ]
@@ -73,7 +77,23 @@ def _is_last_part(term: Term, draft: Draft, context: Context) -> bool:
     if source != "en" or target not in COMPOUNDING or term.span is None:
         return False
     following = _NEXT_WORD.match(draft.segment.text, term.span[1])
-    return not following or frequency(following[1], source) > _FUNCTION_WORD_FREQUENCY
+    return not (following and is_content_word(following[1], source))
+
+
+def is_content_word(word: str, language: str) -> bool:
+    return frequency(word, language) <= _FUNCTION_WORD_FREQUENCY
+
+
+def _plurals(term: Term, draft: Draft, context: Context) -> list[str]:
+    """The targets' plurals, if the source has a noun in the plural, and every target has one."""
+    if not term.span or base_language(context.models.languages[0]) != "en":
+        return []
+    written = draft.segment.text[slice(*term.span)].lower()
+    is_noun = "noun" in possible_parts_of_speech(draft.segment.text, term.span, "en")
+    if not (is_noun and written.endswith("s") and written != term.source.lower()):
+        return []
+    found = [plural_forms(target, context.matcher.language) for target in term.targets[:_MOST_TARGETS]]
+    return [form for forms in found for form in forms] if all(found) else []
 
 
 def _at_clause_end(particle: str, draft: str) -> Iterator[str]:

@@ -1,0 +1,68 @@
+"""Joins a forced German noun to the noun beside it, where the two translate an English compound.
+
+A model that copies a term keeps the source's space: "Compliance Bewertungen". A hyphen is right there.
+"""
+
+import re
+
+from ssp_jax.language.dictionary import frequency, listed_lemma
+from ssp_jax.language.inflection import word_class
+from ssp_jax.language.spans import Span
+from ssp_jax.language.tags import base_language
+from ssp_jax.terms.term import Term
+from ssp_jax.translation.context import Context
+from ssp_jax.translation.draft import Draft
+from ssp_jax.translation.strategies.constrained import with_text
+from ssp_jax.translation.strategies.spellings import is_content_word
+
+_WORD_BEFORE = re.compile(r"(?:(?<![\w'’])([^\W\d]{2,}) )?\Z")
+_WORD_AFTER = re.compile(r"(?: ([^\W\d]{2,})\b)?")
+_FOREIGN = 10  # A word that is so much commoner in English was left untranslated.
+_TAKES_LINKING_S = re.compile("(?<=...)(ung|heit|keit|ität|schaft|[st]ion)$")
+
+
+async def join_compounds(draft: Draft, context: Context) -> Draft:
+    terms, matcher, text = draft.segment.terms, context.matcher, draft.best.text
+    if draft.best == draft.free or tuple(map(base_language, context.models.languages)) != ("en", "de"):
+        return draft
+    places = zip(terms, matcher.locate(terms, draft.free.text), matcher.locate(terms, text), strict=True)
+    spaces = {
+        space
+        for i, (term, was_met, place) in enumerate(places)
+        if place and not was_met and i not in draft.segment.stand_ins
+        for space in _spaces_in_compound(term, place, draft)
+    }
+    for space in sorted(spaces, reverse=True):
+        text = _TAKES_LINKING_S.sub(r"\1s", text[:space]) + "-" + text[space + 1 :]
+    return await with_text(draft, text, context)
+
+
+def _spaces_in_compound(term: Term, place: Span, draft: Draft) -> list[int]:
+    """The spaces beside the term that have a noun beyond them, as they have a content word in the source."""
+    if term.span is None or word_class(term.targets[0], "de") != "noun" or " " in term.targets[0]:
+        return []
+    sides = zip(
+        place, _neighbours(draft.segment.text, term.span), _neighbours(draft.best.text, place), strict=True
+    )
+    return [
+        edge - (edge == place[0])
+        for edge, english, german in sides
+        if english and german and is_content_word(english, "en") and _is_noun(german, draft.best.text)
+    ]
+
+
+def _neighbours(text: str, span: Span) -> tuple[str, str]:
+    return _WORD_BEFORE.findall(text, 0, span[0])[0], _WORD_AFTER.findall(text, span[1])[0]
+
+
+def _is_noun(word: str, text: str) -> bool:
+    """Any word has a capital at the start of a sentence, and so may an adjective in a name."""
+    if not word[0].isupper() or word.isupper():
+        return word.isupper()
+    small = word.lower()
+    if frequency(small, "en") > _FOREIGN * frequency(small, "de"):
+        return False
+    if not is_content_word(small, "de") or word in ("Sie", "Ihnen") or word.startswith("Ihr"):
+        return False
+    kind = word_class(small, "de")
+    return kind != "adjective" and not (text.startswith(word) and (kind or listed_lemma(small, "de")))
