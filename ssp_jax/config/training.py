@@ -53,6 +53,7 @@ class OptimizerConfig:
     clip_norm: Positive | None = None
     relative: bool = False  # Scale each tensor's update by its size, so one rate suits any pretrained model.
     freeze_embeddings: bool = False  # With a model to start from: all but those of new pieces and symbols.
+    start_share: Rate = 0.0  # With a model to start from: the share of its layers in the final weights.
 
 
 @dataclasses.dataclass(frozen=True)

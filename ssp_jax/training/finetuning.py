@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
+import jax
 import numpy as np
 from jaxtyping import Array
 
@@ -58,6 +59,20 @@ def with_frozen_embeddings(grads: Params, trained_rows: Sequence[int]) -> Params
         return (table.T * np.isin(np.arange(len(table)), trained_rows)).T
 
     return {name: masked(grad) if name in _BY_PIECE else grad for name, grad in grads.items()}
+
+
+def blended(params: Params, start: Params, share: float) -> Params:
+    """Takes the layers back towards `start` by its `share` (Wortsman et al., 2022).
+
+    That undoes more of what a model forgot than of what it learnt. Tables stay: new pieces have no start.
+    """
+
+    def mixed(tuned: Array, original: Array) -> Array:
+        placed = jax.make_array_from_callback(tuned.shape, tuned.sharding, np.asarray(original).__getitem__)
+        return tuned + share * (placed - tuned)
+
+    shared = params.keys() & start.keys() - set(_BY_PIECE)
+    return {name: mixed(array, start[name]) if name in shared else array for name, array in params.items()}
 
 
 def _old_spelling(piece: bytes, vocabulary: Vocabulary) -> list[int]:

@@ -19,6 +19,7 @@ from ssp_jax.model.rows import Batch
 from ssp_jax.progress import progress_bar
 from ssp_jax.training import hosts
 from ssp_jax.training.batches import prefetched
+from ssp_jax.training.finetuning import blended
 from ssp_jax.training.flops import peak_flops, step_flops
 from ssp_jax.training.logs import Log
 from ssp_jax.training.optimizer import TrainState
@@ -48,6 +49,7 @@ def run_loop(
     *,
     profile: bool = False,
     trained_rows: Sequence[int] | None = None,
+    start: Params | None = None,
 ) -> Progress:
     """Trains from `progress` to the end. `batches` yields an update's micro-batches and the next cursors."""
     train_step = jit_train_step(architecture, config, mesh, trained_rows)
@@ -95,6 +97,10 @@ def run_loop(
             if milestone and validate:
                 with waits.on("validation"):
                     progress = _with_validation(progress, validate(state.params), config.validation)
+            if start and config.optimizer.start_share and is_finished(progress, config):
+                state = state._replace(params=blended(state.params, start, config.optimizer.start_share))
+                metrics = validate(state.params) if validate else {}
+                progress = dataclasses.replace(progress, best_step=step, metrics=metrics)
             if save:
                 with waits.on("save"):
                     with hosts.sharing_errors():

@@ -136,6 +136,7 @@ def _train(plan: Plan, run: RunFolder, profile: bool) -> Progress:
             check_lock,
             profile=profile,
             trained_rows=plan.trained_rows,
+            start=plan.init.params if plan.init else None,
         )
 
 

@@ -104,3 +104,17 @@ def test_a_folder_that_holds_something_else_is_left_alone(prepared, tmp_path):
     with pytest.raises(UserError, match="holds something else"):
         train("tiny", data=prepared, out=tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_the_final_layers_keep_their_share_of_the_start(trained_run, prepared, tmp_path):
+    def tuned(share):
+        overrides = {"max_steps": 2, "batch.tokens": 256, "validation.metric": "loss", "validation.beam": 1}
+        overrides |= {"validation.sentences": 7, "optimizer.start_share": share}
+        train("finetune", data=prepared, out=tmp_path / str(share), init=trained_run, overrides=overrides)
+        return open_model(tmp_path / str(share)).params
+
+    start, whole, mixed = open_model(trained_run).params, tuned(0), tuned(0.25)
+    name = next(name for name in start if name.endswith(".kernel"))
+    assert np.abs(whole[name] - start[name]).max() > 1e-5
+    np.testing.assert_allclose(mixed[name], 0.75 * whole[name] + 0.25 * start[name], atol=1e-7)
+    np.testing.assert_array_equal(mixed["embedding"], whole["embedding"])
