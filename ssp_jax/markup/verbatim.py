@@ -29,6 +29,9 @@ _IN_URL = (
 )
 _URL_TAIL = rf"{_IN_URL}*(?<![.,;:!?'*])"
 _NAME = rf"(?:[{_WORD}\-.~$%*+@]|{_PLACEHOLDER})++"
+_OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+# It has a 0 or a long part, which a section's number lacks, but not three long ones, as 1.234.167.200 euros.
+_IP_ADDRESS = rf"(?=[\d.]*(?:\.0|\d{{3}}))(?!\d+(?:\.\d{{3}}){{3}}){_OCTET}(?:\.{_OCTET}){{3}}(?!\.?\w)"
 _ESCAPE = r"\\(?:[nrt]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2})"
 _VERBATIM = regex.compile(
     rf"""
@@ -40,6 +43,7 @@ _VERBATIM = regex.compile(
             | (?:[{_WORD}\-]++\.)+(?:{_DOMAINS}|[a-z]{{2}}(?=/\w{{3}}))(?!{_WORD}|\.[a-z])
               (?::\d+)?(?:/{_URL_TAIL})?
             | (?:localhost|\d{{1,3}}(?:\.\d{{1,3}}){{3}}):\d+(?:/{_URL_TAIL})?
+            | {_IP_ADDRESS}(?:/{_URL_TAIL})?
         )
         | (?P<path>
             # A name may have spaces, which shows in its capitals, or in a backslash or an ending after it.
@@ -72,7 +76,7 @@ _VERBATIM = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 # Every match has one of these, and most lines have none.
-_SIGN = regex.compile(r"[/\\_@`$%]|\.[a-z7]|:\d|\(\)|(?<!\w)-[\w\-]|[a-z][a-z][A-Z]")
+_SIGN = regex.compile(r"[/\\_@`$%]|\.[a-z7]|:\d|\.\d+\.\d|\(\)|(?<!\w)-[\w\-]|[a-z][a-z][A-Z]")
 _OPTION = r"--?[A-Za-z?][\w\-]*+(?:\[?[= ][A-Z][A-Z0-9_]*+\]?)?"
 # The left column of a program's help, such as "-o, --output=FILE", with the gap after it.
 _OPTION_COLUMN = regex.compile(rf"(?<=^[ \t]{{0,20}}){_OPTION}(?:, {_OPTION})*+ {{2,}}+", regex.MULTILINE)

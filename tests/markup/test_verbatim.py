@@ -10,6 +10,8 @@ MARKED = {
         "(See ⟦https://example.org/wiki/Tree_(graph)⟧) or <⟦ftp://example.org/a%20b/⟧>!",
         "Open ⟦https://example.org/{id}/edit?a=1&amp;b=%s⟧&lt;br&gt;",
         "Write to ⟦customer.service+eu@mail.example.org⟧. Or ⟦mailto:a@example.org⟧?",
+        "Ping ⟦192.168.1.20⟧, ⟦10.0.0.0/8⟧ or ⟦127.0.0.1⟧.",
+        "Section 1.2.3.4 gives 1.234.167.200 or 1.000.000.000 euros for 300.1.1.1 and 10.0.0.1.5.",
         "It is on ⟦example.com/support⟧, ⟦shop.example.co.uk⟧ and ⟦localhost:8080/admin⟧.",
         "Shop at ⟦example.it/offerte⟧.",
         "请访问⟦https://example.org/help⟧了解详情。⟦example.org⟧에서",
