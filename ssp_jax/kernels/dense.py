@@ -24,6 +24,9 @@ class _Rounded(NamedTuple):
     values: Int8[Array, "panels inputs/4 64 4"]
     offsets: Int32[Array, "panels inputs/128 64"]  # They cancel the shift that makes inputs unsigned.
     scales: Float[Array, " padded_outputs"]
+    # Each input is multiplied by the root of its weights' size, and they are divided by it. That evens out
+    # both sides before they are rounded, as in SmoothQuant (Xiao et al., 2023).
+    gains: Float[Array, " inputs"]
 
 
 @jax.tree_util.register_dataclass
@@ -45,7 +48,7 @@ class QuantizedKernel:
 
     def exact(self) -> Float[Array, "inputs outputs"]:
         steps = self.rounded.values.swapaxes(1, 2).reshape(self.remainders.shape)
-        return (steps + self.remainders / _REMAINDER_STEPS).T * self.rounded.scales
+        return ((steps + self.remainders / _REMAINDER_STEPS) * self.rounded.gains).T * self.rounded.scales
 
     def multiply(self, x: Float[Array, "*batch inputs"]) -> Float[Array, "*batch outputs"]:
         """Rounds `x` too. Rows of zeros cost nothing."""
@@ -114,6 +117,7 @@ def _round(matrix: Float[np.ndarray, "outputs inputs"], remainders: np.ndarray |
         aligned_array((panels, inputs // 4, _PANEL, 4), np.int8),
         aligned_array((panels, inputs // _GROUP, _PANEL), np.int32),
         aligned_array((panels * _PANEL,)),
+        aligned_array((inputs,)),
     ]
     library = load_kernels()
     assert library is not None

@@ -25,6 +25,12 @@ def test_a_product_is_within_the_error_of_rounding(rows):
     assert 1e-3 < error(multiply(QuantizedKernel.of(matrix), x), x @ matrix) < 0.02
 
 
+def test_large_inputs_with_small_weights_do_not_drown_the_others():
+    sizes = np.exp(normal(384))
+    x, matrix = normal(7, 384) * sizes, normal(384, 512) / sizes[:, None]
+    assert error(multiply(QuantizedKernel.of(matrix), x), x @ matrix) < 0.03
+
+
 def test_the_largest_inputs_and_weights_do_not_overflow():
     x, matrix = np.ones((1, 384), np.float32), np.ones((384, 384), np.float32)
     np.testing.assert_allclose(multiply(QuantizedKernel.of(matrix), x), 384, rtol=1e-5)
@@ -41,7 +47,7 @@ def test_a_row_does_not_depend_on_the_others_to_the_last_bit():
 
 def test_the_remainders_restore_the_matrix():
     matrix = normal(384, 512)
-    matrix[:, 3] = 0
+    matrix[:, 3] = matrix[5] = 0
     np.testing.assert_allclose(QuantizedKernel.of(matrix).exact(), matrix, atol=1e-6)
 
 

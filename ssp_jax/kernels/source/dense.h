@@ -36,9 +36,15 @@ inline float Magnitude(const float* x, int64_t size) {
 // Rounds the rows of `matrix`, which is (outputs, inputs). The results start as zeros. `remainders` may be
 // null.
 extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inputs, int8_t* values,
-                              int32_t* offsets, float* scales, int16_t* remainders) {
+                              int32_t* offsets, float* scales, float* gains, int16_t* remainders) {
+  for (const float* row = matrix; row < matrix + outputs * inputs; row += inputs) {
+    for (int64_t i = 0; i < inputs; ++i) gains[i] += row[i] * row[i];
+  }
+  for (int64_t i = 0; i < inputs; ++i) gains[i] = std::pow(gains[i] / outputs + 1e-20f, 0.25f);
+  std::vector<float> balanced(inputs);
+  float* row = balanced.data();
   for (int64_t output = 0; output < outputs; ++output) {
-    const float* row = matrix + output * inputs;
+    for (int64_t i = 0; i < inputs; ++i) row[i] = matrix[output * inputs + i] / gains[i];
     int64_t panel = output / kPanel, column = output % kPanel;
     float scale = scales[output] = Magnitude(row, inputs) / 127 + 1e-30f;
     for (int64_t group = 0; group < inputs; group += kGroup) {
@@ -63,7 +69,7 @@ extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inpu
 struct Weights {
   const int8_t* values;
   const int32_t* offsets;
-  const float* scales;
+  const float *scales, *gains;
   int64_t inputs, outputs;
 };
 
@@ -73,18 +79,22 @@ struct Inputs {
   std::unique_ptr<uint8_t[]> bytes;
   std::vector<float> scales;
 
-  Inputs(const float* x, int64_t count, int64_t width) : bytes(new uint8_t[count * width]) {
+  Inputs(const float* x, int64_t count, const Weights& w) : bytes(new uint8_t[count * w.inputs]) {
+    int64_t width = w.inputs;
     scales.reserve(count * width / kGroup);
     for (int64_t row = 0; row < count; ++row, x += width) {
       if (std::all_of(x, x + width, [](float value) { return value == 0; })) continue;
       uint8_t* to = &bytes[rows.size() * width];
       rows.push_back(row);
       for (int64_t group = 0; group < width; group += kGroup) {
-        float scale = Magnitude(x + group, kGroup) / (kZero - 1) + 1e-30f;
+        float gained[kGroup];
+        for (int i = 0; i < kGroup; ++i) gained[i] = x[group + i] * w.gains[group + i];
+        float scale = Magnitude(gained, kGroup) / (kZero - 1) + 1e-30f;
         Floats poison = {};  // Rounding would turn a NaN into a number.
-        for (int64_t i = group; i < group + kGroup; i += kLanes) {
-          poison += 0 * Load(x + i);
-          Store(to + i, __builtin_convertvector(Round(Load(x + i) * (1 / scale)) + kZero, Bytes));
+        for (int i = 0; i < kGroup; i += kLanes) {
+          poison += 0 * Load(gained + i);
+          Store(to + group + i,
+                __builtin_convertvector(Round(Load(gained + i) * (1 / scale)) + kZero, Bytes));
         }
         scales.push_back(scale + Sum(poison));
       }

@@ -8,19 +8,22 @@ using S32 = ffi::Buffer<ffi::S32>;
 using S8 = ffi::Buffer<ffi::S8>;
 using Pred = ffi::Buffer<ffi::PRED>;
 
-static ffi::Error Dense(ffi::ThreadPool pool, F32 x, S8 values, S32 offsets, F32 scales, ffi::Result<F32> y) {
+static ffi::Error Dense(ffi::ThreadPool pool, F32 x, S8 values, S32 offsets, F32 scales, F32 gains,
+                        ffi::Result<F32> y) {
   int64_t inputs = x.dimensions().back(), rows = x.element_count() / inputs;
-  Weights weights{values.typed_data(), offsets.typed_data(), scales.typed_data(), inputs,
-                  y->dimensions().back()};
-  Multiply(pool, Inputs(x.typed_data(), rows, inputs), rows, weights, y->typed_data());
+  Weights weights{
+      values.typed_data(),   offsets.typed_data(), scales.typed_data(), gains.typed_data(), inputs,
+      y->dimensions().back()};
+  Multiply(pool, Inputs(x.typed_data(), rows, weights), rows, weights, y->typed_data());
   return ffi::Error::Success();
 }
 
 static ffi::Error ScreenedLogProbs(ffi::ThreadPool pool, F32 states, S8 values, S32 offsets, F32 scales,
-                                   F32 table, F32 bias, ffi::Result<F32> result) {
+                                   F32 gains, F32 table, F32 bias, ffi::Result<F32> result) {
   int64_t vocab = table.dimensions()[0], width = table.dimensions()[1], rows = states.element_count() / width;
-  Inputs x(states.typed_data(), rows, width);
-  Weights weights{values.typed_data(), offsets.typed_data(), scales.typed_data(), width, vocab};
+  Weights weights{
+      values.typed_data(), offsets.typed_data(), scales.typed_data(), gains.typed_data(), width, vocab};
+  Inputs x(states.typed_data(), rows, weights);
   Multiply(pool, x, rows, weights, result->typed_data());
   ParallelFor(pool, x.rows.size(), 16 * x.rows.size() * vocab, [&](int64_t i) {
     RefineAndNormalise(result->typed_data() + x.rows[i] * vocab, vocab,
@@ -64,7 +67,7 @@ static ffi::Error Attention(ffi::ThreadPool pool, F32 queries, F32 keys, F32 val
 }
 
 static auto Threaded() { return ffi::Ffi::Bind().Ctx<ffi::ThreadPool>(); }
-static auto WithWeights() { return Threaded().Arg<F32>().Arg<S8>().Arg<S32>().Arg<F32>(); }
+static auto WithWeights() { return Threaded().Arg<F32>().Arg<S8>().Arg<S32>().Arg<F32>().Arg<F32>(); }
 
 XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_dense, Dense, WithWeights().Ret<F32>());
 XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_screened_log_probs, ScreenedLogProbs,
