@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from ssp_jax.language.word_table import WordTable
 
+_FOREIGN = 10
 _DICTIONARY_CODES = {"bs": "hbs", "hr": "hbs", "no": "nb", "sr": "hbs"}
 _FREQUENCY_CODES = {"bs": "sh", "hbs": "sh", "hr": "sh", "no": "nb", "sr": "sh", "tl": "fil"}
 
@@ -47,6 +48,11 @@ def listed_forms(lemma: str, language: str) -> tuple[str, ...]:
 def frequency(word: str, language: str) -> float:
     """The word's share of running text, in any case. It is 0 for a rare word, or without a list."""
     return float(_frequencies(language).get(word.casefold()) or 0)
+
+
+def is_foreign(word: str, language: str, origin: str) -> bool:
+    """Whether a word is so much commoner in `origin` that in `language` it looks untranslated."""
+    return frequency(word, origin) > _FOREIGN * frequency(word, language)
 
 
 def by_frequency(words: Iterable[str], language: str, least: float = 0.0) -> list[str]:

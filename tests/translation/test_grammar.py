@@ -272,3 +272,12 @@ def test_a_term_that_is_listed_once_is_switched_wherever_it_stands():
     outputs = {"Öffnen Sie den Hahn am Hahn.": -1, "Öffnen Sie den Zapfen am Hahn.": -2, right: -3}
     translator = table_translator({source: outputs, "Open the Zapfen near the Zapfen.": right})
     assert translator.translate([source], terms=[[Term("tap", ("Zapfen",))]])[0].text == right
+
+
+@pytest.mark.parametrize(
+    ("free", "taken"), [("Die Steuerung der Arbeit.", "der Arbeit"), ("Die Steuerung of work.", "of work")]
+)
+def test_forcing_copies_no_source_word_that_the_free_output_translated(free, taken):
+    outputs = [free, "Die Controls of work.", "Die Controls der Arbeit."]
+    found, _ = translate("The controls of work.", outputs, Term("control", ("Control",)), rerank=False)
+    assert found.text == f"Die Controls {taken}."

@@ -5,7 +5,7 @@ A model that copies a term keeps the source's space: "Compliance Bewertungen". A
 
 import re
 
-from ssp_jax.language.dictionary import frequency, listed_lemma
+from ssp_jax.language.dictionary import is_foreign, listed_lemma
 from ssp_jax.language.inflection import word_class
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tags import base_language
@@ -17,7 +17,6 @@ from ssp_jax.translation.strategies.spellings import is_content_word
 
 _WORD_BEFORE = re.compile(r"(?:(?<![\w'’])([^\W\d]{2,}) )?\Z")
 _WORD_AFTER = re.compile(r"(?: ([^\W\d]{2,})\b)?")
-_FOREIGN = 10  # A word that is so much commoner in English was left untranslated.
 _TAKES_LINKING_S = re.compile("(?<=...)(ung|heit|keit|ität|schaft|[st]ion)$")
 
 
@@ -60,7 +59,7 @@ def _is_noun(word: str, text: str) -> bool:
     if not word[0].isupper() or word.isupper():
         return word.isupper()
     small = word.lower()
-    if frequency(small, "en") > _FOREIGN * frequency(small, "de"):
+    if is_foreign(small, "de", "en"):
         return False
     if not is_content_word(small, "de") or word in ("Sie", "Ihnen") or word.startswith("Ihr"):
         return False

@@ -23,7 +23,7 @@ from ssp_jax.translation.strategies.spellings import Freedom
 
 # In nats. A term that the model finds this much less likely than its own words has often pushed the sentence
 # out of shape. Chosen with t5-small on software help.
-_SUSPECT_COST = 10.0
+_SUSPECT_COST = 7.0
 _LIST_OF_TERMS = 6  # With so many, the search is apt to get them over with, in any order.
 _STEM = re.compile(r"\b(\w{4,5})")
 
