@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ssp_jax.documents.sgml import SgmlSegment
 from ssp_jax.errors import UserError
+from ssp_jax.language.dictionary import has_dictionary, lemmatize
 from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import word_spans
 from ssp_jax.metrics.expectations import EvaluatedSentence, Expectations
@@ -120,10 +121,7 @@ class Wmt21Corpus:
 
 def _lemmatiser(language: str) -> Callable[[str], str] | None:
     """Lemmatises a token. Unlike the matcher it keeps capitals, as these metrics are case-sensitive."""
-    import simplemma
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return functools.partial(simplemma.lemmatize, lang=language) if language in SUPPORTED_LANGUAGES else None
+    return functools.partial(lemmatize, language=language) if has_dictionary(language) else None
 
 
 def _spaced(text: str) -> list[Span]:
