@@ -13,6 +13,7 @@ _WORD = regex.compile(r"\w+(?:['’]\p{L}+)?")
 _UNIT = regex.compile(r"(?<=\b\d+\s?)(?=\p{L}{0,2}\p{Ll})\p{L}{1,3}\b")
 _SMALL_LETTER = regex.compile(r"\p{Ll}")
 _WITHOUT_VOWEL = regex.compile(r"[B-DF-HJ-NP-TV-XZ]{2,}")
+_POLITE = regex.compile(r"I(?:['’]\w+)?|Sie|Ihnen|Ihr\w*")  # Pronouns that keep their capital.
 _LONGEST_ACRONYM = 4
 
 
@@ -37,6 +38,15 @@ def in_capitals(translation: str, source: str, language: str) -> str:
     if base_language(language) in ("az", "tr"):
         translation = translation.replace("i", "İ")
     return regex.sub(r"\p{L}+", lambda word: word[0] if word[0] in units else word[0].upper(), translation)
+
+
+def inside_sentence(text: str, language: str) -> str:
+    """`text` with a small first letter, unless its first word has a capital of its own, or is unknown."""
+    word, language = _WORD.match(text), base_language(language)
+    if not word or not word[0].istitle() or not has_dictionary(language) or _POLITE.fullmatch(word[0]):
+        return text
+    lemma = listed_lemma(word[0], language) or listed_lemma(word[0].lower(), language)
+    return text[0].lower() + text[1:] if lemma and lemma.islower() else text
 
 
 def _has_only_capitals(sentence: str) -> bool:

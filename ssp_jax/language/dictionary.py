@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ssp_jax.language.word_table import WordTable
 
 _FOREIGN = 10
+_FUNCTION_WORD_FREQUENCY = 1.5e-3
 _DICTIONARY_CODES = {"bs": "hbs", "hr": "hbs", "no": "nb", "sr": "hbs"}
 _FREQUENCY_CODES = {"bs": "sh", "hbs": "sh", "hr": "sh", "no": "nb", "sr": "sh", "tl": "fil"}
 
@@ -48,6 +49,10 @@ def listed_forms(lemma: str, language: str) -> tuple[str, ...]:
 def frequency(word: str, language: str) -> float:
     """The word's share of running text, in any case. It is 0 for a rare word, or without a list."""
     return float(_frequencies(language).get(word.casefold()) or 0)
+
+
+def is_content_word(word: str, language: str) -> bool:
+    return frequency(word, language) <= _FUNCTION_WORD_FREQUENCY
 
 
 def is_foreign(word: str, language: str, origin: str) -> bool:

@@ -88,5 +88,10 @@ class Context:
         """Those of the target language that the model may write as its unknown symbol."""
         return frozenset() if self.options.markup == "off" else self.models.missing_letters
 
+    @property
+    def may_retry(self) -> bool:
+        """Whether a first translation that fails a check is worth another search."""
+        return self.options.rerank and not (self.models.search.sample or self.models.is_levenshtein)
+
     def log_probability(self, candidate: Candidate) -> float:
         return candidate.score * self.beam_config.divisor(len(candidate.ids))

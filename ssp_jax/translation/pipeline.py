@@ -2,6 +2,7 @@
 
 from ssp_jax.inference.tasks import gather
 from ssp_jax.results import Translation
+from ssp_jax.translation.clauses import complete_drafts
 from ssp_jax.translation.context import Ensemble
 from ssp_jax.translation.matching import find_terms
 from ssp_jax.translation.memory.stage import translate_with_memory
@@ -25,7 +26,7 @@ async def translate_line(request: Request, models: Ensemble) -> Translation:
     line = protect(request, context)
     line = find_terms(line, request, context)
     segments = split(line, context)
-    drafts = await gather(strategy.draft(segment, context) for segment in segments)
-    drafts = await gather(strategy.repair(draft, context) for draft in drafts)
+    drafted = await gather(complete_drafts(strategy.draft, segment, context) for segment in segments)
+    drafts = await gather(strategy.repair(draft, context) for own in drafted for draft in own)
     outputs = await restore_outputs(line, drafts, context)
     return await report(request, line, drafts, outputs, context)

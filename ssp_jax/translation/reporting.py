@@ -84,6 +84,8 @@ def _warnings(
     models = context.models
     if any(draft.segment.continues for draft in drafts):
         yield f"The line has over {models.max_length} subwords, and was translated in {len(drafts)} pieces."
+    if any(draft.segment.is_clause for draft in drafts):
+        yield "The model left out a part of a sentence, which was then translated clause by clause."
     if lost := models.vocabulary.missing_characters(line.text, "source"):
         yield f"The model's vocabulary lacks {' '.join(sorted(lost))}. Fine-tuning adds such characters."
     for target in dict.fromkeys(target for use in uses if use.is_missing for target in use.term.targets):

@@ -13,10 +13,14 @@ CUT_SHORT = Finding(
 )
 
 
-def damage(candidate: Candidate, source: str, context: Context) -> tuple[int, ...]:
-    """The `gravity` of what the checks find. Terms are not looked at."""
+def findings_of(candidate: Candidate, source: str, context: Context) -> list[Finding]:
+    """What the checks find. Terms are not looked at."""
     findings = review(source, candidate.text, (), context.matcher, *context.models.languages)
-    return gravity([*findings, CUT_SHORT] if candidate.cut_short else findings)
+    return [*findings, CUT_SHORT] if candidate.cut_short else findings
+
+
+def damage(candidate: Candidate, source: str, context: Context) -> tuple[int, ...]:
+    return gravity(findings_of(candidate, source, context))
 
 
 def soundest_first(candidates: Sequence[Candidate], source: str, context: Context) -> list[Candidate]:

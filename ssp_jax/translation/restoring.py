@@ -5,7 +5,7 @@ import heapq
 import unicodedata
 from collections.abc import Sequence
 
-from ssp_jax.inference.backend import AlignJob
+from ssp_jax.inference.backend import AlignJob, Candidate
 from ssp_jax.inference.tasks import gather
 from ssp_jax.language.capitals import in_capitals
 from ssp_jax.language.sentences import with_lone_quote
@@ -14,6 +14,7 @@ from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import is_word_character
 from ssp_jax.markup.alignment import SegmentAttention, SegmentSpans
 from ssp_jax.markup.restoring import restore
+from ssp_jax.translation.clauses import as_clause
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.protecting import Line
@@ -67,7 +68,7 @@ async def place_tags(source: str, translation: str, context: Context) -> tuple[s
 
 async def _restored(line: Line, drafts: Sequence[Draft], ranks: Sequence[int], context: Context) -> Output:
     segments = [draft.segment for draft in drafts]
-    chosen = [draft.candidates[rank] for draft, rank in zip(drafts, ranks, strict=True)]
+    chosen = [_chosen(draft, rank, context) for draft, rank in zip(drafts, ranks, strict=True)]
     score = sum(candidate.score for candidate in chosen) / len(chosen) if chosen else None
     plain, pieces = _joined(line, segments, [candidate.text for candidate in chosen], context)
     if (markup := line.markup) is None:
@@ -85,6 +86,13 @@ async def _restored(line: Line, drafts: Sequence[Draft], ranks: Sequence[int], c
     flat = [each for own in attention for each in own]
     text, warnings = restore(markup, plain, flat, met, context.models.languages, pieces)
     return Output(_with_edges(text, markup.line), plain, score, warnings)
+
+
+def _chosen(draft: Draft, rank: int, context: Context) -> Candidate:
+    candidate = draft.candidates[rank]
+    if not draft.segment.is_clause:
+        return candidate
+    return candidate._replace(text=as_clause(candidate.text, draft.segment.text, context.models.languages[1]))
 
 
 def _joined(

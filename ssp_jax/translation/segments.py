@@ -37,10 +37,30 @@ class Segment:
     continues: bool = False  # It was cut from the segment before it for their length alone.
     capitals: str = ""  # The sentence as the line has it, if that is in capitals. `text` is in normal case.
     mentions: tuple[Mention, ...] = ()  # Of `terms`, in `text`.
+    is_clause: bool = False  # It is a part of a sentence that the model did not translate whole.
 
     @property
     def span(self) -> Span:
         return self.start, self.start + len(self.text)
+
+    def clause(self, start: int, end: int) -> "Segment":
+        """A part of the text, with the terms that start in it. Those without a span go to the first part."""
+        kept = [i for i, term in enumerate(self.terms) if start <= (term.span or (0, 0))[0] < end]
+        return Segment(
+            self.text[start:end],
+            tuple(_moved(self.terms[i], start, end - start) for i in kept),
+            tuple(self.numbers[i] for i in kept),
+            frozenset(new for new, i in enumerate(kept) if i in self.stand_ins),
+            self.start + start,
+            self.continues,
+            self.capitals[start:end],
+            tuple(
+                Mention(kept.index(i), (first - start, last - start))
+                for i, (first, last) in self.mentions
+                if i in kept and contains((start, end), (first, last))
+            ),
+            is_clause=True,
+        )
 
 
 def split(line: Line, context: Context) -> list[Segment]:

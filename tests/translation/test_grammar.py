@@ -249,6 +249,7 @@ def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, for
         ("See the audit results.", "Revision", "Siehe Revision Ergebnisse.", "Siehe Revisions-Ergebnisse."),
         ("See the audit results.", "Audit", "Siehe Audit Ergebnisse.", "Siehe Audit-Ergebnisse."),
         ("See the SQL audit.", "Kontrolle", "Siehe SQL Kontrolle.", "Siehe SQL-Kontrolle."),
+        ("See the audit results.", "Test", "Siehe des Tests Ergebnisse.", None),
         ("The audit has results.", "Kontrolle", "Hat die Kontrolle Ergebnisse.", None),
         ("Please audit now.", "Kontrolle", "Starten Sie Kontrolle jetzt.", None),
         ("See the Weekly audit.", "Kontrolle", "Siehe Weekly Kontrolle.", None),

@@ -5,7 +5,7 @@ A model that copies a term keeps the source's space: "Compliance Bewertungen". A
 
 import re
 
-from ssp_jax.language.dictionary import is_foreign, listed_lemma
+from ssp_jax.language.dictionary import is_content_word, is_foreign, listed_lemma
 from ssp_jax.language.inflection import word_class
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tags import base_language
@@ -13,7 +13,6 @@ from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import with_text
-from ssp_jax.translation.strategies.spellings import is_content_word
 
 _WORD_BEFORE = re.compile(r"(?:(?<![\w'’])([^\W\d]{2,}) )?\Z")
 _WORD_AFTER = re.compile(r"(?: ([^\W\d]{2,})\b)?")
@@ -40,13 +39,18 @@ def _spaces_in_compound(term: Term, place: Span, draft: Draft) -> list[int]:
     """The spaces beside the term that have a noun beyond them, as they have a content word in the source."""
     if term.span is None or word_class(term.targets[0], "de") != "noun" or " " in term.targets[0]:
         return []
+    is_genitive = draft.best.text[slice(*place)] in (f"{term.targets[0]}s", f"{term.targets[0]}es")
     sides = zip(
         place, _neighbours(draft.segment.text, term.span), _neighbours(draft.best.text, place), strict=True
     )
     return [
         edge - (edge == place[0])
         for edge, english, german in sides
-        if english and german and is_content_word(english, "en") and _is_noun(german, draft.best.text)
+        if english
+        and german
+        and not (is_genitive and edge == place[1])
+        and is_content_word(english, "en")
+        and _is_noun(german, draft.best.text)
     ]
 
 

@@ -1,17 +1,15 @@
 """One search of a segment in which its terms are constraints."""
 
 import dataclasses
-import re
 from collections.abc import Sequence
 
 from ssp_jax.inference.backend import Candidate, ScoreJob, SearchJob
-from ssp_jax.language.dictionary import is_foreign
-from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.encoding import EncodedSource
 from ssp_jax.translation.searching import search
+from ssp_jax.translation.strategies.copying import copied_words
 from ssp_jax.translation.strategies.requirements import forbidden_texts, requirements, without_implied
 from ssp_jax.translation.strategies.respelling import Respeller
 from ssp_jax.translation.strategies.spellings import Freedom, term_spellings
@@ -19,7 +17,6 @@ from ssp_jax.translation.strategies.spellings import Freedom, term_spellings
 _LEAST_BEAMS = 3  # One is furthest along with the terms, one waits for their place, and one is free.
 _GROWTH = 1.25  # Besides its new terms, a forced output may well be this much longer than the free one.
 _SWITCHED_SHARE = 0.5
-_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 class ConstrainedSearch:
@@ -102,25 +99,15 @@ class ConstrainedSearch:
             shares=shares,
         )
         found = await self._outputs(job)
-        if found and self._freedom == Freedom.ANY and (copied := self._newly_copied(found[0].text)):
-            return [
-                *await self._outputs(dataclasses.replace(job, forbidden=[*job.forbidden, *copied])),
-                *found,
-            ]
+        # A term that looks foreign can set a model copying what it had translated without the term.
+        copied = (
+            copied_words(found[0].text, draft.segment, context)
+            if found and self._freedom == Freedom.ANY
+            else []
+        )
+        if new := [word.lower() for word in copied if word.lower() not in draft.free.text.lower()]:
+            return [*await self._outputs(dataclasses.replace(job, forbidden=[*job.forbidden, *new])), *found]
         return found
-
-    def _newly_copied(self, text: str) -> list[str]:
-        """Source words that the free output translated. A term that looks foreign sets a model copying."""
-        segment = self._draft.segment
-        source, target = map(base_language, self._context.models.languages)
-        targets = tuple(each.lower() for term in segment.terms for each in (*term.targets, *term.forms))
-        allowed = " ".join([self._draft.free.text.lower(), *targets])
-        shared = set(_WORD.findall(segment.text.lower())) & set(_WORD.findall(text.lower()))
-        return [
-            word
-            for word in sorted(shared)
-            if word not in allowed and not word.startswith(targets) and is_foreign(word, target, source)
-        ]
 
     def _brackets(self) -> list[str]:
         """Bans a bracket that has no cause, in which the model would add the term to its own word."""

@@ -1,16 +1,20 @@
 """The first search of a segment, without constraints: on the plain source, or with the terms as hints."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from ssp_jax.errors import require
-from ssp_jax.inference.backend import SearchJob
+from ssp_jax.inference.backend import Candidate, SearchJob
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.encoding import EncodedSource
 from ssp_jax.translation.matching import without_demands
-from ssp_jax.translation.reranking import most_terms_first
+from ssp_jax.translation.reranking import findings_of, most_terms_first
 from ssp_jax.translation.searching import search
 from ssp_jax.translation.segments import Segment
+from ssp_jax.translation.strategies.copying import copied_words
+
+_SHORTEST_BAN = 4  # A ban also hits the words that start so, as "the" does "Thema".
 
 
 async def plain_draft(segment: Segment, context: Context) -> Draft:
@@ -37,4 +41,18 @@ async def _draft(segment: Segment, sources: Sequence[EncodedSource], context: Co
     require(candidates, "The model gives no finite score. Check its weights with `ssp inspect --stats`.")
     hinted = [segment.terms[i] for i in sorted(frozenset().union(*(source.hinted for source in sources)))]
     candidates = most_terms_first(candidates, hinted, segment.text, context)
+    if banned := _words_of_a_copy(candidates[0], segment, context):
+        others = await search(dataclasses.replace(job, forbidden=banned), context)
+        candidates = most_terms_first([*candidates, *others], hinted, segment.text, context)
     return Draft(segment, sources, candidates, free=candidates[0])
+
+
+def _words_of_a_copy(best: Candidate, segment: Segment, context: Context) -> list[str]:
+    """What to ban in another search, if the whole beam was untranslated. A capital may mark a name."""
+    if not context.may_retry:
+        return []
+    words = [w for w in copied_words(best.text, segment, context) if w.islower() and len(w) >= _SHORTEST_BAN]
+    is_copy = words and any(
+        found.kind == "untranslated" for found in findings_of(best, segment.text, context)
+    )
+    return words if is_copy else []

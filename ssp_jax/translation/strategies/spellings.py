@@ -4,7 +4,7 @@ import enum
 import re
 from collections.abc import Iterator
 
-from ssp_jax.language.dictionary import frequency
+from ssp_jax.language.dictionary import is_content_word
 from ssp_jax.language.inflection import Form, inflected_forms, plural_forms
 from ssp_jax.language.lemmas import COMPOUNDING
 from ssp_jax.language.tagging import possible_parts_of_speech
@@ -20,7 +20,6 @@ _MOST_FORMS = 12  # Of a target. Each costs the search as many states as it has 
 _FORMS_OF_A_SEGMENT = 60  # With many terms, each gets fewer.
 _MOST_TARGETS = 3  # Further alternatives count only as they are listed.
 _SHORTEST_TAIL = 5  # A shorter word ends too many others by chance.
-_FUNCTION_WORD_FREQUENCY = 1.5e-3
 _NEXT_WORD = re.compile(r"[ -](\w+)")
 _CLAUSE_END = re.compile(r"[.,:;!?)]| (?:und|oder)\b")
 
@@ -78,10 +77,6 @@ def _is_last_part(term: Term, draft: Draft, context: Context) -> bool:
         return False
     following = _NEXT_WORD.match(draft.segment.text, term.span[1])
     return not (following and is_content_word(following[1], source))
-
-
-def is_content_word(word: str, language: str) -> bool:
-    return frequency(word, language) <= _FUNCTION_WORD_FREQUENCY
 
 
 def _plurals(term: Term, draft: Draft, context: Context) -> list[str]:
