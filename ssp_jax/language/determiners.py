@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection
 
+import regex
+
+from ssp_jax.language.inflection import word_class
 from ssp_jax.language.morphology.german_genders import GENDERS, Gender
 from ssp_jax.language.spans import Span
 
@@ -22,6 +25,9 @@ _GERMAN = (
 )
 _FRENCH = ("le la l'", "un une", "ce cet cette", "du de_la de_l'", "au à_la à_l'", "mon ma", "son sa")
 _ADJECTIVES = {"de": r"(?:[a-zäöüß]{3,}e[nrsm]? ){0,2}", "fr": ""}
+_STRONG = dict(zip(GENDERS, [("er", "en", "em"), ("e", "er"), ("es", "en", "em")], strict=True))
+_BARE_ADJECTIVE = regex.compile(r"(?<![\w-]|(?:\b\p{Ll}\w*|^\w+e[nrs]?) )\p{L}{4,}?(e[rs]?) \Z")
+_DATIVE = re.compile(r"\b(?i:aus|bei|mit|nach|von|zu) (?:[a-zäöüß]+en )*\Z")
 
 
 def _parsed(row: str) -> list[tuple[str, str]]:
@@ -40,6 +46,20 @@ def determiner_span(text: str, noun: int, language: str) -> Span | None:
     start = max(noun - 80, 0)
     match = re.compile(rf"(?<![\w'])((?i:{words})){_ADJECTIVES[language]}\Z").search(text, start, noun)
     return match.span(1) if match else None
+
+
+def strong_adjectives(text: str, noun: int, genders: Collection[Gender]) -> list[str]:
+    """`text[:noun]` with each fitting ending, if a German adjective without a determiner has a wrong one."""
+    match = _BARE_ADJECTIVE.search(text, 0, noun)
+    if not match or word_class(match[0].strip().lower(), "de") != "adjective":
+        return []
+    endings = dict.fromkeys(each for gender in GENDERS if gender in genders for each in _STRONG[gender])
+    return [] if match[1] in endings else [f"{text[: match.start(1)]}{ending} " for ending in endings]
+
+
+def takes_dative(text: str, noun: int) -> bool:
+    """Whether a German preposition puts the noun that starts at `noun` into the dative."""
+    return _DATIVE.search(text, 0, noun) is not None
 
 
 def in_each_gender(

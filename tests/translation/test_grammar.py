@@ -282,3 +282,18 @@ def test_forcing_copies_no_source_word_that_the_free_output_translated(free, tak
     outputs = [free, "Die Controls of work.", "Die Controls der Arbeit."]
     found, _ = translate("The controls of work.", outputs, Term("control", ("Control",)), rerank=False)
     assert found.text == f"Die Controls {taken}."
+
+
+@pytest.mark.parametrize(
+    ("source", "forced", "right"),
+    [
+        ("External group", "Externes Konzern", "Externer Konzern"),
+        ("External group", "Externer Konzern", None),
+        ("Which external group", "Welcher externe Konzern", None),
+        ("Sorted by groups", "Sortiert nach großen Konzerne", "Sortiert nach großen Konzernen"),
+        ("Sorted for groups", "Sortiert für Konzerne", None),
+    ],
+)
+def test_a_noun_without_an_article_agrees_with_its_adjective_and_preposition(source, forced, right):
+    outputs = {"Die Gruppe": -1, forced: -2, right or forced: -3}
+    assert translate(source, outputs, Term("group", ("Konzern",)), rerank=False)[0].text == (right or forced)

@@ -1,4 +1,4 @@
-"""Makes the article before a forced noun agree with it.
+"""Makes the article or adjective before a forced noun agree with it.
 
 A search picks the article several steps before it reaches the noun, so the right one has often left the beam.
 The gender of most German nouns is known. For the rest, and for the case, the model mostly finds the whole
@@ -10,7 +10,8 @@ import re
 from collections.abc import Collection
 
 from ssp_jax.inference.tasks import gather
-from ssp_jax.language.determiners import determiner_span, in_each_gender
+from ssp_jax.language.determiners import determiner_span, in_each_gender, strong_adjectives, takes_dative
+from ssp_jax.language.inflection import plural_forms
 from ssp_jax.language.morphology.german_genders import GENDERS, Gender, possible_genders
 from ssp_jax.language.spans import Span
 from ssp_jax.terms.term import Term
@@ -20,6 +21,7 @@ from ssp_jax.translation.strategies.constrained import as_candidate
 
 _COMPOUND_END = re.compile(r"[\w-]*")
 _RELATIVE_PRONOUN = re.compile(r", (?:\w+ )?d(?:e[rnm]|ie|as) \Z")
+_MORE_NOUN = re.compile(r"[\w-]| [A-ZÄÖÜ]")
 _COMPOUND_START = re.compile(r"[\w-]*\Z")
 
 
@@ -49,14 +51,14 @@ async def make_articles_agree(draft: Draft, context: Context) -> Draft:
 def _with_each_article(term: Term, place: Span, draft: Draft, language: str) -> list[str]:
     """The translations that may be right, or none if the article is not in question."""
     text, (start, end) = draft.best.text, place
-    if term.span and draft.segment.text[slice(*term.span)].lower() != term.source.lower():
-        return []  # A plural.
     if language == "de":
         start += text[start:end].rfind(" ") + 1
     noun = start - len(_COMPOUND_START.findall(text, 0, start)[0])
+    if term.span and draft.segment.text[slice(*term.span)].lower() != term.source.lower():
+        return _in_dative_plural(term, text, noun, place) if language == "de" else []
     determiner = determiner_span(text, noun, language)
     if determiner is None:
-        return []
+        return _with_strong_adjective(term, text, noun, place) if language == "de" else []
     if language == "de" and (rest := _COMPOUND_END.findall(text, end)[0]):  # Its last part has the gender.
         genders = _german_genders(text[noun:end] + rest, text, determiner, end + len(rest))
         openings = in_each_gender(text, determiner, noun, language, genders)
@@ -72,6 +74,21 @@ def _with_each_article(term: Term, place: Span, draft: Draft, language: str) -> 
         singular = text[noun : place[0] + len(target)] + text[end:]
         return [text, *(opening + singular for opening in openings)] if is_kept else []
     return [opening + text[noun:] for opening in openings] if is_kept or text[:noun] not in openings else []
+
+
+def _in_dative_plural(term: Term, text: str, noun: int, place: Span) -> list[str]:
+    written, end = text[slice(*place)], place[1]
+    lacks_n = any({written, f"{written}n"} <= set(plural_forms(target, "de")) for target in term.targets)
+    is_wrong = lacks_n and takes_dative(text, noun) and not _MORE_NOUN.match(text, end)
+    return [f"{text[:end]}n{text[end:]}"] if is_wrong else []
+
+
+def _with_strong_adjective(term: Term, text: str, noun: int, place: Span) -> list[str]:
+    written = text[slice(*place)]
+    if written not in term.targets or not written.istitle() or _MORE_NOUN.match(text, place[1]):
+        return []
+    openings = strong_adjectives(text, noun, possible_genders(written.split()[-1]))
+    return [opening + text[noun:] for opening in openings]
 
 
 def _german_genders(noun: str, text: str, determiner: Span, end: int) -> Collection[Gender]:

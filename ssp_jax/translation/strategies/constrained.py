@@ -30,7 +30,7 @@ class ConstrainedSearch:
         self._respeller = Respeller(context.models.patterns.can_spell, draft.segment.text, unknown)
         terms = draft.segment.terms
         places = context.matcher.locate(terms, draft.best.text)
-        longest_first = sorted(chosen, key=lambda i: -len(terms[i].targets[0]))
+        longest_first = sorted(chosen, key=lambda i: (-len(terms[i].targets[0]), " " in terms[i].targets[0]))
         self._spellings = {
             i: [
                 dataclasses.replace(spelling, text=self._respeller.spellable(spelling.text))
