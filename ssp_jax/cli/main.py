@@ -5,6 +5,8 @@ imports heavy libraries inside `run`, so that `--help` is instant.
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -40,6 +42,8 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # The process is ours.
+        _collect_garbage_seldom()
     argv = sys.argv[1:] if argv is None else list(argv)
     try:
         try:
@@ -59,6 +63,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _collect_garbage_seldom() -> None:
+    """Imports make a million lasting objects, which Python would visit again and again, and at exit."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _flush_output() -> None:

@@ -39,7 +39,10 @@ def assemble(files: ModelFiles, settings: Settings, source: Any, target: Any, to
         end=settings["eos_token_id"],
         **{name: tokens.index(token) for name, token in SYMBOL_TOKENS.items()},
     )
-    return Tokenizer(_serialize(source), _serialize(target), tuple(tokens), symbols)
+    serialized = _serialize(source)
+    return Tokenizer(
+        serialized, serialized if target is source else _serialize(target), tuple(tokens), symbols
+    )
 
 
 def in_order(by_id: Mapping[int, str], size: int) -> list[str]:
