@@ -95,6 +95,18 @@ class Bench:
         runs["ssp translate"]()
         self._compare("Translating, in sentences/s", runs)
 
+    def forcing(self) -> None:
+        """Whole processes with and without `--terms`, and with them in the `--baseline` checkout."""
+        source, terms = self.args.terms
+        command = "-m", "ssp_jax", "translate", self.args.search_model, "--src-lang=en", "--tgt-lang=de"
+        commands = {
+            "free": [sys.executable, *command],
+            "forced": [sys.executable, *command, f"--terms={terms}"],
+        }
+        if self.args.baseline:
+            commands["baseline, forced"] = [*self._baseline_python(), *command, f"--terms={terms}"]
+        self._compare_warm("Forcing, in seconds", commands, Path(source).read_text("utf-8"))
+
     def input(self) -> None:
         """Beside the `--baseline` checkout, if one is given. Then on more shards than stay in memory."""
 
@@ -123,12 +135,16 @@ class Bench:
             "ssp --help": [*_SSP, "--help"],
             "ssp translate": [*_SSP, "translate", self.args.search_model, *options],
         }
+        self._compare_warm("Whole commands, in seconds", commands, _LINE)
+
+    def _compare_warm(self, title: str, commands: Mapping[str, Sequence[str]], text: str) -> None:
+        """Times the commands on `text`, after each has run once to fill its caches."""
 
         def timed(command: Sequence[str]) -> Callable[[], Figures]:
-            _run(command, _LINE)
-            return lambda: _run(command, _LINE)[1]
+            _run(command, text)
+            return lambda: _run(command, text)[1]
 
-        self._compare("Whole commands, in seconds", {name: timed(each) for name, each in commands.items()})
+        self._compare(title, {name: timed(each) for name, each in commands.items()})
 
     def _compare(self, title: str, runs: Mapping[str, Callable[[], Figures]]) -> None:
         """Takes turns, so that a change in the machine's speed hits all alike. Ratios are to the first."""
@@ -232,7 +248,7 @@ def _choose_devices(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = ["training", "search", "input", "start"]
+    parts = ["training", "search", "forcing", "input", "start"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -241,14 +257,19 @@ def main() -> None:
     add("--peers", default=sys.executable, metavar="PYTHON", help="the interpreter that has the peers")
     add("--train", nargs=2, required=True, metavar=("DE", "EN"))
     add("--test", nargs=2, required=True, metavar=("SOURCE", "REFERENCE"), help="for `search`")
-    add("--search-model", default="hf:google-t5/t5-small", help="for `search` and `start`")
+    add("--terms", nargs=2, metavar=("SOURCE", "TERMS"), help="English lines and their terms, for `forcing`")
+    add("--search-model", default="hf:google-t5/t5-small", help="for `search`, `forcing` and `start`")
     add("--glossary", help="German to English, for the hints of `input`")
-    add("--baseline", metavar="CHECKOUT", help="an earlier version to compare `input` with")
+    add("--baseline", metavar="CHECKOUT", help="an earlier version to compare `forcing` and `input` with")
     add("--gpu", action="store_true", help="compare on a GPU, with PyTorch and transformers as the peers")
     add("--repeats", type=int, default=3)
     args = parser.parse_args()
     if unknown := set(args.parts) - set(parts):
         parser.error(f"there is no part {min(unknown)}")
+    if "forcing" in args.parts and not args.terms:
+        if args.parts is not parts:
+            parser.error("the part forcing needs --terms")
+        parts.remove("forcing")
     _choose_devices(args)
     with tempfile.TemporaryDirectory() as folder:
         for part in args.parts:
