@@ -33,6 +33,7 @@ class SearchOptions:
     max_rounds: int | None = None
     gap_penalty: float = 0.0
     allow_insert: bool = False
+    shortcuts: bool = True
 
     def __post_init__(self) -> None:
         for name in "beam", "top_k", "batch_size", "max_rounds":

@@ -81,6 +81,7 @@ class Translator:
             max_rounds=max_rounds,
             gap_penalty=gap_penalty,
             allow_insert=allow_insert,
+            shortcuts=shortcuts,
         )
         tune_runtime()
         names = [model] if isinstance(model, str | os.PathLike | Model) else model

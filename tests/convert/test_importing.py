@@ -14,7 +14,6 @@ from ssp_jax.convert.importing import import_model
 from ssp_jax.errors import UserError
 from ssp_jax.loading import open_model
 from ssp_jax.model import placement
-from ssp_jax.model.architecture import for_inference
 from tests.pretrained_models import edit_json, write_json, write_model
 
 
@@ -124,11 +123,12 @@ def test_weights_arrive_on_the_device_in_the_compute_type(folder, tmp_path, is_s
     whole = import_model(folder)
     if is_stored:
         whole.save(folder := tmp_path / "stored")
-    found, expected = open_model(folder, "bfloat16").params, for_inference(whole.params, "bfloat16")
+    found = open_model(folder, "bfloat16").params
     assert all(isinstance(array, jax.Array) for array in found.values())
     assert found["decoder.layers.0.ffn.up.kernel"].dtype == jnp.bfloat16
-    for name, array in expected.items():
-        np.testing.assert_array_equal(found[name], array, strict=True)
+    for name, array in whole.params.items():
+        expected = array.astype(jnp.bfloat16) if name.endswith(".kernel") else array
+        np.testing.assert_array_equal(found[name], expected, strict=True)
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,9 @@ def test_a_product_is_within_the_error_of_rounding(rows):
 def test_large_inputs_with_small_weights_do_not_drown_the_others():
     sizes = np.exp(normal(384))
     x, matrix = normal(7, 384) * sizes, normal(384, 512) / sizes[:, None]
-    assert error(multiply(QuantizedKernel.of(matrix), x), x @ matrix) < 0.03
+    steps = np.abs(matrix).max(0) / 127
+    of_weights_alone = error(x @ (np.round(matrix / steps) * steps), x @ matrix)
+    assert error(multiply(QuantizedKernel.of(matrix), x), x @ matrix) < of_weights_alone / 2
 
 
 def test_the_largest_inputs_and_weights_do_not_overflow():

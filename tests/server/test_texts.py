@@ -60,4 +60,4 @@ def test_split_sentences_decides_what_the_model_reads(server):
     for split, seen in ("1", ["It rains today.", "We stay at home."]), ("0", [text]):
         server.table.seen.clear()
         assert server.text(text, split_sentences=split) == text.upper()
-        assert server.table.seen == seen
+        assert list(dict.fromkeys(server.table.seen)) == seen  # What stays English is tried again.
