@@ -11,7 +11,11 @@ def attention(
     values: Float[Array, "rows heads keys head_width"],
     bias: Float[Array, "rows #heads #queries keys"],
 ) -> tuple[Float[Array, "rows queries heads*head_width"], Float[Array, "rows heads queries keys"]]:
-    """The mixed values and the weights, both zeros for a query whose bias hides every key."""
+    """The mixed values and the weights, both zeros for a query whose bias hides every key.
+
+    Keys and values are both float32, or both float16.
+    """
+    assert keys.dtype == values.dtype in (jnp.float32, jnp.float16)
     (rows, count, _), (_, heads, _, slots) = queries.shape, keys.shape
     results = [
         jax.ShapeDtypeStruct(shape, jnp.float32) for shape in (queries.shape, (rows, heads, count, slots))

@@ -34,7 +34,7 @@ def cpu_features() -> frozenset[str]:
 @functools.cache
 def load_kernels() -> ctypes.CDLL | None:
     """Registers the kernels with XLA. None on other devices and CPUs, or without a C++ compiler."""
-    if jax.default_backend() != "cpu" or not {"avx2", "fma"} <= cpu_features():
+    if jax.default_backend() != "cpu" or not {"avx2", "fma", "f16c"} <= cpu_features():
         return None
     command = [*shlex.split(os.environ.get("CXX") or "c++"), *_FLAGS, *shlex.split(os.getenv("CXXFLAGS", ""))]
     sources = [file.read_bytes() for file in sorted(_SOURCE.iterdir())]

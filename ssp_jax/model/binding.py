@@ -29,7 +29,7 @@ def bound(architecture: "Architecture", params: dict[str, Array]) -> Transformer
     model = nnx.merge(graph, nnx.map_state(lambda path, _: nnx.Param(params[_name(path)]), state))
     if is_quantized(params):
         model.set_attributes(Attention, kernel="cpu")
-        model.skips_padding = True
+        model.has_cpu_kernels = True
     return model
 
 

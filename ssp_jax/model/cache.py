@@ -24,8 +24,9 @@ class Cache(NamedTuple):
 
 def empty_cache(model: "Transformer", rows: int, beams: int, length: int) -> Cache:
     config = model.config
-    # To write into a bfloat16 array, XLA's CPU backend would convert all of it and back.
-    dtype = jnp.float32 if jax.default_backend() == "cpu" else model.dtype
+    dtype = model.dtype
+    if jax.default_backend() == "cpu":  # To write into bfloat16, XLA would convert the whole array and back.
+        dtype = jnp.float16 if model.has_cpu_kernels else jnp.float32
     zeros = jnp.zeros((rows, config.heads, length * beams, config.attention_width // config.heads), dtype)
     return Cache(
         [KeysValues(zeros.mT, zeros)] * config.decoder_layers, jnp.zeros((rows, beams, length), jnp.int32)

@@ -37,7 +37,7 @@ class Transformer(nnx.Module):
 
         self.config, self.vocab_size, self.symbols, self.dtype = config, vocab_size, symbols, dtype
         self.target_token = target_token
-        self.skips_padding = False
+        self.has_cpu_kernels = False
         self.embedding = table(vocab_size)
         self.segment_embedding = table(SEGMENTS) if config.segments else None
         self.encoder = Encoder(config, remat=remat, rngs=rngs)
@@ -59,7 +59,7 @@ class Transformer(nnx.Module):
         return x.astype(self.dtype)
 
     def live(self, sentence_ids: Int[Array, "rows positions"]) -> Live:
-        return sentence_ids > 0 if self.skips_padding else None
+        return sentence_ids > 0 if self.has_cpu_kernels else None
 
     def encode(self, source: Source, key: PRNGKeyArray | None = None) -> Memory:
         """Dropout is on if there is a `key`."""

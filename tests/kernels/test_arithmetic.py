@@ -63,11 +63,12 @@ def test_the_best_logits_are_exact_and_all_others_are_near():
 
 
 @pytest.mark.parametrize(("queries", "slots", "width", "bias_heads"), [(5, 70, 64, 3), (7, 9, 20, 1)])
-def test_attention_reads_the_visible_keys(queries, slots, width, bias_heads):
+@pytest.mark.parametrize("stored", [np.float32, np.float16])
+def test_attention_reads_the_visible_keys(queries, slots, width, bias_heads, stored):
     q, keys, values = (
         normal(2, queries, 3 * width) / 4,
-        normal(2, 3, width, slots),
-        normal(2, 3, slots, width),
+        normal(2, 3, width, slots).astype(stored),
+        normal(2, 3, slots, width).astype(stored),
     )
     bias = normal(2, bias_heads, queries, slots)
     bias[0, ..., slots // 2 :] = bias[1, ..., 1:4] = bias[1, :, 2] = -1e9

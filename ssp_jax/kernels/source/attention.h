@@ -6,9 +6,12 @@
 constexpr float kHidden = -1e8;  // A bias below this masks its key.
 constexpr int kQueriesAtOnce = 5;
 
-// One head of one row, from some query on.
+// One head of one row, from some query on. `Stored` is float or Half.
+template <typename Stored>
 struct Head {
-  const float *queries, *keys, *values, *bias;
+  const float* queries;
+  const Stored *keys, *values;
+  const float* bias;
   float *mixed, *weights;
   int64_t width, slots, query_stride;
 };
@@ -42,32 +45,42 @@ struct Rows {
   int64_t stride;
 };
 
-// c = a @ b, where `a` is (kRows, depth) and `b` is (depth, columns).
-template <int kRows>
-void SmallProduct(Rows<const float> a, Rows<const float> b, int64_t depth, int64_t columns, Rows<float> c) {
-  for (int64_t first = 0; first < columns; first += kLanes / 4 * kLanes) {
-    int64_t left = columns - first;
-    WithConstant<kLanes / 4>((left + kLanes - 1) / kLanes, [&](auto vectors) {
-      Floats sums[kRows][vectors] = {};
-      for (int64_t i = 0; i < depth; ++i) {
-        UNROLLED for (int v = 0; v < vectors; ++v) {
-          Floats row = LoadSome(b.data + i * b.stride + first + v * kLanes, left - v * kLanes, 0);
-          UNROLLED for (int r = 0; r < kRows; ++r) {
-            sums[r][v] = MultiplyAdd(Splat(a.data[r * a.stride + i]), row, sums[r][v]);
-          }
-        }
-      }
+// The `count` columns of a @ b from `first` on, which fit into kVectors.
+template <int kRows, int kVectors, typename Stored>
+__attribute__((always_inline)) inline void ProductTile(Rows<const float> a, Rows<const Stored> b,
+                                                       int64_t depth, int64_t first, int64_t count,
+                                                       Rows<float> c) {
+  Floats sums[kRows][kVectors] = {};
+  for (int64_t i = 0; i < depth; ++i) {
+    UNROLLED for (int v = 0; v < kVectors; ++v) {
+      Floats row = LoadWidened(b.data + i * b.stride + first + v * kLanes, count - v * kLanes);
       UNROLLED for (int r = 0; r < kRows; ++r) {
-        UNROLLED for (int v = 0; v < vectors; ++v) {
-          StoreSome(c.data + r * c.stride + first + v * kLanes, left - v * kLanes, sums[r][v]);
-        }
+        sums[r][v] = MultiplyAdd(Splat(a.data[r * a.stride + i]), row, sums[r][v]);
       }
-    });
+    }
+  }
+  UNROLLED for (int r = 0; r < kRows; ++r) {
+    UNROLLED for (int v = 0; v < kVectors; ++v) {
+      StoreSome(c.data + r * c.stride + first + v * kLanes, count - v * kLanes, sums[r][v]);
+    }
   }
 }
 
-template <int kQueries>
-void Attend(const Head& head) {
+// c = a @ b, where `a` is (kRows, depth) and `b` is (depth, columns).
+template <int kRows, typename Stored>
+void SmallProduct(Rows<const float> a, Rows<const Stored> b, int64_t depth, int64_t columns, Rows<float> c) {
+  constexpr int kVectors = kLanes / 4, kWhole = kVectors * kLanes;
+  int64_t first = 0;
+  for (; first + kWhole <= columns; first += kWhole)
+    ProductTile<kRows, kVectors>(a, b, depth, first, kWhole, c);
+  if (int64_t left = columns - first) {
+    WithConstant<kVectors>((left + kLanes - 1) / kLanes,
+                           [&](auto vectors) { ProductTile<kRows, vectors>(a, b, depth, first, left, c); });
+  }
+}
+
+template <int kQueries, typename Stored>
+void Attend(const Head<Stored>& head) {
   int64_t lengths[kQueries], longest = 0, width = head.width, slots = head.slots;
   for (int q = 0; q < kQueries; ++q) {
     lengths[q] = VisibleLength(head.bias + q * slots, slots);
@@ -75,12 +88,14 @@ void Attend(const Head& head) {
   }
   // The processor does not foresee such short runs.
   for (int64_t i = 0; i < width; ++i) {
-    for (int64_t slot = 0; slot < longest; slot += 16) __builtin_prefetch(head.keys + i * slots + slot, 0, 2);
+    for (int64_t slot = 0; slot < longest; slot += 64 / sizeof(Stored))
+      __builtin_prefetch(head.keys + i * slots + slot, 0, 2);
   }
-  SmallProduct<kQueries>({head.queries, head.query_stride}, {head.keys, slots}, width, longest,
-                         {head.weights, slots});
+  int64_t in_whole_vectors = std::min((longest + kLanes - 1) / kLanes * kLanes, slots);
+  SmallProduct<kQueries, Stored>({head.queries, head.query_stride}, {head.keys, slots}, width,
+                                 in_whole_vectors, {head.weights, slots});
   for (int q = 0; q < kQueries; ++q)
     Softmax(head.weights + q * slots, head.bias + q * slots, lengths[q], slots);
-  SmallProduct<kQueries>({head.weights, slots}, {head.values, width}, longest, width,
-                         {head.mixed, head.query_stride});
+  SmallProduct<kQueries, Stored>({head.weights, slots}, {head.values, width}, longest, width,
+                                 {head.mixed, head.query_stride});
 }

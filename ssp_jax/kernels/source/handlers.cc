@@ -3,6 +3,7 @@
 #include "dense.h"
 #include "vocabulary.h"
 
+using Any = ffi::AnyBuffer;
 using F32 = ffi::Buffer<ffi::F32>;
 using S32 = ffi::Buffer<ffi::S32>;
 using S8 = ffi::Buffer<ffi::S8>;
@@ -41,8 +42,9 @@ static ffi::Error Likeliest(ffi::ThreadPool pool, F32 scores, Pred allowed, ffi:
   return ffi::Error::Success();
 }
 
-static ffi::Error Attention(ffi::ThreadPool pool, F32 queries, F32 keys, F32 values, F32 bias,
-                            ffi::Result<F32> mixed, ffi::Result<F32> weights) {
+template <typename Stored>
+static ffi::Error AttentionTo(ffi::ThreadPool pool, F32 queries, Any keys, Any values, F32 bias,
+                              ffi::Result<F32> mixed, ffi::Result<F32> weights) {
   auto shape = keys.dimensions();
   int64_t rows = shape[0], heads = shape[1], width = shape[2], slots = shape[3],
           count = queries.dimensions()[1];
@@ -51,19 +53,25 @@ static ffi::Error Attention(ffi::ThreadPool pool, F32 queries, F32 keys, F32 val
     int64_t row = i / heads, head = i % heads;
     for (int64_t first = 0; first < count; first += kQueriesAtOnce) {
       int64_t query = ((row * count + first) * heads + head) * width;
-      Head part{queries.typed_data() + query,
-                keys.typed_data() + i * width * slots,
-                values.typed_data() + i * width * slots,
-                bias.typed_data() + ((row * bias_heads + head % bias_heads) * count + first) * slots,
-                mixed->typed_data() + query,
-                weights->typed_data() + (i * count + first) * slots,
-                width,
-                slots,
-                heads * width};
+      Head<Stored> part{queries.typed_data() + query,
+                        keys.reinterpret_data<Stored>() + i * width * slots,
+                        values.reinterpret_data<Stored>() + i * width * slots,
+                        bias.typed_data() + ((row * bias_heads + head % bias_heads) * count + first) * slots,
+                        mixed->typed_data() + query,
+                        weights->typed_data() + (i * count + first) * slots,
+                        width,
+                        slots,
+                        heads * width};
       WithConstant<kQueriesAtOnce>(count - first, [&](auto size) { Attend<size>(part); });
     }
   });
   return ffi::Error::Success();
+}
+
+static ffi::Error Attention(ffi::ThreadPool pool, F32 queries, Any keys, Any values, F32 bias,
+                            ffi::Result<F32> mixed, ffi::Result<F32> weights) {
+  auto attention = keys.element_type() == ffi::F16 ? AttentionTo<Half> : AttentionTo<float>;
+  return attention(pool, queries, keys, values, bias, mixed, weights);
 }
 
 static auto Threaded() { return ffi::Ffi::Bind().Ctx<ffi::ThreadPool>(); }
@@ -74,4 +82,4 @@ XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_screened_log_probs, ScreenedLogProbs,
                               WithWeights().Arg<F32>().Arg<F32>().Ret<F32>());
 XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_likeliest, Likeliest, Threaded().Arg<F32>().Arg<Pred>().Ret<S32>());
 XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_attention, Attention,
-                              Threaded().Arg<F32>().Arg<F32>().Arg<F32>().Arg<F32>().Ret<F32>().Ret<F32>());
+                              Threaded().Arg<F32>().Arg<Any>().Arg<Any>().Arg<F32>().Ret<F32>().Ret<F32>());

@@ -12,10 +12,12 @@
 constexpr int kLanes = 16;
 #define INTRINSIC(name) _mm512_##name
 using Bits = __m512i;
+using HalfBits = __m256i;
 #else
 constexpr int kLanes = 8;
 #define INTRINSIC(name) _mm256_##name
 using Bits = __m256i;
+using HalfBits = __m128i;
 #endif
 
 #define UNROLLED _Pragma("GCC unroll 8")
@@ -47,12 +49,27 @@ inline Floats LoadSome(const float* from, int64_t left, float padding) {
   return _mm512_mask_loadu_ps(Splat(padding), Within(left), from);
 }
 #else
+// AVX2's masks are slow, above all on AMD's CPUs, so whole vectors go without.
 inline Ints Within(int64_t left) { return Ints{0, 1, 2, 3, 4, 5, 6, 7} < int32_t(left); }
-inline void StoreSome(float* to, int64_t left, Floats x) { _mm256_maskstore_ps(to, Bits(Within(left)), x); }
+inline void StoreSome(float* to, int64_t left, Floats x) {
+  left >= kLanes ? Store(to, x) : _mm256_maskstore_ps(to, Bits(Within(left)), x);
+}
 inline Floats LoadSome(const float* from, int64_t left, float padding) {
+  if (left >= kLanes) return Load(from);
   return Within(left) ? _mm256_maskload_ps(from, Bits(Within(left))) : Splat(padding);
 }
 #endif
+
+using Half = uint16_t;  // The bits of a float16.
+
+// As `LoadSome`, with zeros past the end.
+inline Floats LoadWidened(const float* from, int64_t left) { return LoadSome(from, left, 0); }
+inline Floats LoadWidened(const Half* from, int64_t left) {
+  HalfBits halves = {};
+  left >= kLanes ? std::memcpy(&halves, from, sizeof halves)
+                 : std::memcpy(&halves, from, left * sizeof(Half));
+  return INTRINSIC(cvtph_ps)(halves);
+}
 
 inline Floats Max(Floats a, Floats b) { return INTRINSIC(max_ps)(a, b); }
 inline Floats MultiplyAdd(Floats a, Floats b, Floats c) { return INTRINSIC(fmadd_ps)(a, b, c); }
