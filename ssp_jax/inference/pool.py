@@ -4,6 +4,7 @@ In a fixed batch, all rows wait for the longest output, which wastes about a thi
 """
 
 import dataclasses
+import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import jax
@@ -15,6 +16,7 @@ from ssp_jax.inference.devices import source_rows, width_for
 from ssp_jax.inference.engine import Engine
 from ssp_jax.model.activations import Memory
 from ssp_jax.model.rows import HostArray
+from ssp_jax.model.sharding import row_sharding
 from ssp_jax.search.beam import Hypotheses
 from ssp_jax.search.patterns import PatternState, constraint_shape, stack_constraints
 
@@ -37,7 +39,10 @@ class Ticket:
 class Pool:
     """The rows of one compiled search, and whose sentence each holds."""
 
-    def __init__(self, engine: Engine, example: Ticket, rows: int, shape: tuple[int, ...]) -> None:
+    def __init__(
+        self, engine: Engine, example: Ticket, rows: int, shape: tuple[int, ...], old: "Pool | None" = None
+    ) -> None:
+        """It continues the searches of an `old` pool that is no wider, which is then of no more use."""
         self._engine = engine
         self._is_constrained = example.job.is_constrained
         self._pieces = engine.pieces(
@@ -61,7 +66,9 @@ class Pool:
         self._latest: compiled.Arrivals | None = None
         nobody = self._arrivals([None] * count * self._intake, compiled.encode.eval_shape)
         shapes = compiled.start.eval_shape(*self._program, self._params, nobody)
-        self._state = jax.tree.map(lambda x: np.zeros((rows, *x.shape[1:]), x.dtype), shapes)
+        moves = self._adopt_owners(old) if old else {}
+        build = functools.partial(self._state_array, moves)
+        self._state: compiled.PoolState = jax.tree.map(build, shapes, *([old._state] if old else []))
 
     @property
     def load(self) -> int:
@@ -74,15 +81,27 @@ class Pool:
         firsts = range(0, len(self.owners), self._rows)
         return [[row for row in range(i, i + self._rows) if self.owners[row] is None] for i in firsts]
 
-    def take_over(self, other: "Pool") -> None:
-        """Continues the searches of a pool that is no wider. Zeros are padding along every axis."""
-        old_rows = [row for row, owner in enumerate(other.owners) if owner]
-        new_rows = []
-        for row in old_rows:
-            new_rows.append(self.owners.index(None, row // other._rows * self._rows))
-            self.owners[new_rows[-1]] = other.owners[row]
-        for new, old in zip(*map(jax.tree.leaves, (self._state, other._state)), strict=True):
-            new[new_rows, *map(slice, old.shape[1:])] = np.asarray(old)[old_rows]
+    def _adopt_owners(self, old: "Pool") -> dict[int, int]:
+        """Gives each of its sentences a row on the same device. Returns the new rows by the old."""
+        moves = {}
+        for row, owner in enumerate(old.owners):
+            if owner:
+                moves[row] = self.owners.index(None, row // old._rows * self._rows)
+                self.owners[moves[row]] = owner
+        return moves
+
+    def _state_array(
+        self, moves: Mapping[int, int], like: jax.ShapeDtypeStruct, old: jax.Array | None = None
+    ) -> jax.Array:
+        """Zeros, which are padding along every axis, and the `old` rows. Memory never holds two pools."""
+        array = np.zeros((len(self.owners), *like.shape[1:]), like.dtype)
+        if old is not None:
+            corner = array[(slice(None), *map(slice, old.shape[1:]))]
+            corner[list(moves.values())] = np.asarray(old)[list(moves)]
+            old.delete()
+        # A search could not write into an alias, and would copy the whole pool.
+        placed = jax.device_put(array, row_sharding(self._engine.devices.mesh), may_alias=False)
+        return jax.block_until_ready(placed)
 
     def fits(self, ticket: Ticket) -> bool:
         return all(needed <= given for needed, given in zip(ticket.shape, self.shape, strict=True))

@@ -45,7 +45,9 @@ class SearchQueue:
     def step(self) -> Iterator[tuple[SearchJob, list[Candidate]]]:
         self._first_new = None
         if self._pool is None or (self._waiting and not self._admissible(self._pool, 1)):
-            self._pool = self._next_pool(self._pool if self._running else None)
+            if not self._running:
+                self._pool = None  # Its memory is free for the next.
+            self._pool = self._next_pool(self._pool)
         elif not self._waiting and not self._engine.skips_idle_rows:
             self._pool = self._shrunk(self._pool)
         vacancies = self._pool.vacancies()
@@ -93,10 +95,7 @@ class SearchQueue:
         if busy and busy.load > rows:
             return busy
         self._latest = rows, shape
-        pool = Pool(self._engine, first, rows, shape)
-        if busy:
-            pool.take_over(busy)
-        return pool
+        return Pool(self._engine, first, rows, shape, busy)
 
     def _shrunk(self, pool: Pool) -> Pool:
         """Moves the last few sentences out of a large pool, whose idle rows cost as much as busy ones."""
@@ -104,9 +103,7 @@ class SearchQueue:
         rows = self._engine.devices.rows(max(pool.load, 2), pool.shape[0], heavy=first.job.is_constrained)
         if rows * _SHRINKAGE > len(pool.owners):
             return pool
-        smaller = Pool(self._engine, first, rows, pool.shape)
-        smaller.take_over(pool)
-        return smaller
+        return Pool(self._engine, first, rows, pool.shape, pool)
 
     def _admissible(self, pool: Pool, count: int) -> list[Ticket]:
         """The next jobs for `pool`. It runs dry once it is too small, or would let an older job starve."""

@@ -93,9 +93,9 @@ def test_a_cancelled_job_is_never_searched(new_backend):
 def test_sentences_that_move_to_a_wider_and_then_a_smaller_pool_keep_their_outputs(
     model, new_backend, monkeypatch
 ):
-    moves, take_over = [], Pool.take_over
+    moves, adopt = [], Pool._adopt_owners
     monkeypatch.setattr(
-        Pool, "take_over", lambda new, old: (moves.append((new.width, len(new.owners))), take_over(new, old))
+        Pool, "_adopt_owners", lambda new, old: moves.append((new.width, len(new.owners))) or adopt(new, old)
     )
     devices = jax.local_device_count()
     jobs = jobs_of([*(1 + i % 16 for i in range(12 * devices)), 33])
