@@ -1,4 +1,4 @@
-# `tiny` with Alibaba's tags and masks. A model this small needs the pointer to copy terms that it never saw.
+# `tiny` with Alibaba's tags and masks. The pointer copies a few more hints, and costs quality without them.
 extends: tiny
 model: {pointer: true}
 hints: {layout: tag}
