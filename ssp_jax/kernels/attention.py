@@ -2,7 +2,7 @@
 
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Float
+from jaxtyping import Array, Float, Float16, Int
 
 
 def attention(
@@ -23,3 +23,16 @@ def attention(
     bias = jnp.broadcast_to(bias, (rows, bias.shape[1], count, slots))
     mixed, weights = jax.ffi.ffi_call("ssp_attention", results)(queries, keys, values, bias)
     return mixed, weights
+
+
+def attention_to_ancestors(
+    queries: Float[Array, "rows beams heads*head_width"],
+    keys: Float16[Array, "rows slots heads head_width"],
+    values: Float16[Array, "rows slots heads head_width"],
+    slots: Int[Array, "rows beams times"],
+    counts: Int[Array, "rows beams"],
+    bias: Float[Array, "rows #heads times"],
+) -> Float[Array, "rows beams heads*head_width"]:
+    """Each beam reads the first `counts` of its `slots`. One that reads none gets zeros."""
+    result = jax.ShapeDtypeStruct(queries.shape, jnp.float32)
+    return jax.ffi.ffi_call("ssp_attention_to_ancestors", result)(queries, keys, values, slots, counts, bias)

@@ -19,7 +19,13 @@ logger = logging.getLogger(__name__)
 
 _SOURCE = Path(__file__).parent / "source"
 _FLAGS = "-std=c++17", "-O3", "-march=native", "-shared", "-fPIC"
-_HANDLERS = "ssp_attention", "ssp_dense", "ssp_likeliest", "ssp_screened_log_probs"
+_HANDLERS = (
+    "ssp_attention",
+    "ssp_attention_to_ancestors",
+    "ssp_dense",
+    "ssp_likeliest",
+    "ssp_screened_log_probs",
+)
 _CPU_INFO = Path("/proc/cpuinfo")
 
 

@@ -4,7 +4,7 @@ A cached program takes and returns these, and runs without importing Flax.
 """
 
 import functools
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import jax
 import jax.numpy as jnp
@@ -30,6 +30,29 @@ class KeysValues(NamedTuple):
             return jax.vmap(update)(old, new.astype(old.dtype), slots)
 
         return KeysValues(write(self.keys, new.keys, 2), write(self.values, new.values, 1))
+
+
+class KeysValuesBySlot(NamedTuple):
+    """A cache in which each token lies in one piece, for the CPU's kernel to pick out."""
+
+    keys: Float[Array, "rows slots heads head_width"]
+    values: Float[Array, "rows slots heads head_width"]
+
+    def updated(self, new: KeysValues, slots: Int[Array, " rows"]) -> "KeysValuesBySlot":
+        write = jax.vmap(functools.partial(jax.lax.dynamic_update_slice_in_dim, axis=0))
+        keys, values = (x.swapaxes(1, 2).astype(self.keys.dtype) for x in (new.keys.mT, new.values))
+        return KeysValuesBySlot(write(self.keys, keys, slots), write(self.values, values, slots))
+
+
+LayerCache: TypeAlias = KeysValues | KeysValuesBySlot
+
+
+class Ancestors(NamedTuple):
+    """What each beam sees of a `KeysValuesBySlot`. It takes the place of a bias over all slots."""
+
+    slots: Int[Array, "rows beams times"]
+    counts: Int[Array, "rows beams"]  # How many of its slots are written. 0 for an idle beam.
+    bias: Float[Array, "rows #heads times"]
 
 
 class Memory(NamedTuple):

@@ -8,7 +8,7 @@ from jaxtyping import Array, Float
 
 from ssp_jax.config.model import ModelConfig
 from ssp_jax.kernels import attention as cpu
-from ssp_jax.model.activations import KeysValues
+from ssp_jax.model.activations import Ancestors, KeysValues, LayerCache
 from ssp_jax.model.layers import Linear
 from ssp_jax.model.matmul import AttentionKernel, fused_attention, product
 
@@ -46,6 +46,16 @@ class Attention(nnx.Module):
         else:  # XLA drops `weights` unless the caller uses them.
             mixed = fused_attention(queries, context.keys, context.values, bias)
         return self.out(mixed.swapaxes(1, 2).reshape(*x.shape[:2], -1)), weights
+
+    def to_past(
+        self, x: Float[Array, "rows queries width"], past: LayerCache, sight: Array | Ancestors
+    ) -> Float[Array, "rows queries width"]:
+        """A decoder's self-attention, to either kind of cache."""
+        if isinstance(sight, Ancestors):
+            queries = self.query(x) * self.scale
+            return self.out(cpu.attention_to_ancestors(queries, past.keys, past.values, *sight))
+        assert isinstance(past, KeysValues)
+        return self(x, past, sight)[0]
 
     def _split_heads(self, x: Array) -> Array:
         return x.reshape(*x.shape[:2], self.heads, -1).swapaxes(1, 2)

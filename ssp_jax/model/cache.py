@@ -2,35 +2,47 @@
 
 Keys and values stay where they were written. When beams are reordered only `ancestry` follows them, and each
 beam attends over the slots of all beams with the others' masked out. That spares a copy of the whole cache at
-every step, and makes beams the queries of one matrix product against their sentence's keys.
+every step, and makes beams the queries of one matrix product against their sentence's keys. The CPU's kernel
+follows `ancestry` itself, and reads no other slot.
 """
 
 from typing import TYPE_CHECKING, NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 
-from ssp_jax.model.activations import Decoded, KeysValues, Memory, same_sentence, visibility_bias
+from ssp_jax.model.activations import (
+    Ancestors,
+    Decoded,
+    KeysValues,
+    KeysValuesBySlot,
+    LayerCache,
+    Memory,
+    same_sentence,
+    visibility_bias,
+)
 
 if TYPE_CHECKING:
     from ssp_jax.model.transformer import Transformer
 
 
 class Cache(NamedTuple):
-    layers: list[KeysValues]  # What beam b wrote at time t is at index t * beams + b.
+    layers: list[LayerCache]  # What beam b wrote at time t is at index t * beams + b.
     ancestry: Int[Array, "rows beams target"]  # The beam that wrote each beam's token. Stale in the future.
 
 
 def empty_cache(model: "Transformer", rows: int, beams: int, length: int) -> Cache:
     config = model.config
-    dtype = model.dtype
-    if jax.default_backend() == "cpu":  # To write into bfloat16, XLA would convert the whole array and back.
-        dtype = jnp.float16 if model.has_cpu_kernels else jnp.float32
-    zeros = jnp.zeros((rows, config.heads, length * beams, config.attention_width // config.heads), dtype)
-    return Cache(
-        [KeysValues(zeros.mT, zeros)] * config.decoder_layers, jnp.zeros((rows, beams, length), jnp.int32)
-    )
+    slots, width = length * beams, config.attention_width // config.heads
+    if model.has_cpu_kernels:
+        zeros = jnp.zeros((rows, slots, config.heads, width), jnp.float16)
+        layer: LayerCache = KeysValuesBySlot(zeros, zeros)
+    else:  # To write into a bfloat16 array, XLA's CPU backend would convert all of it and back.
+        dtype = jnp.float32 if jax.default_backend() == "cpu" else model.dtype
+        zeros = jnp.zeros((rows, config.heads, slots, width), dtype)
+        layer = KeysValues(zeros.mT, zeros)
+    return Cache([layer] * config.decoder_layers, jnp.zeros((rows, beams, length), jnp.int32))
 
 
 def opened_cache(model: "Transformer", memory: Memory, beams: int, length: int) -> Cache:
@@ -70,16 +82,14 @@ def _append(
     parents: Int[Array, "rows beams"],
     time: Int[Array, " rows"],
 ) -> tuple[Decoded, Cache]:
-    rows, beams, length = cache.ancestry.shape
-    now, slot_times = time[:, None], jnp.repeat(jnp.arange(length), beams)[None]
+    _, beams, length = cache.ancestry.shape
+    now = time[:, None]
     inherited = jnp.take_along_axis(cache.ancestry, parents[..., None], axis=1)
     ancestry = jnp.where(jnp.arange(length) == now[..., None], jnp.arange(beams)[:, None], inherited)
-    own = (ancestry[..., None] == jnp.arange(beams)).reshape(rows, beams, -1)
     sentences = jnp.where(tokens >= 0, 1, -1)  # An idle beam sees nothing, not even the source's padding.
-    visible = own & (slot_times <= now)[:, None] & (sentences > 0)[..., None]
     states, attention, layers = model.decoder(
         model.embed(tokens, now),
-        model.decoder.self_bias(visible, now, slot_times),
+        _sight(model, ancestry, now, sentences > 0),
         memory.keys_values,
         visibility_bias(same_sentence(sentences, memory.source.sentence_ids)),
         model.live(sentences),
@@ -87,3 +97,20 @@ def _append(
         slots=time * beams,
     )
     return Decoded.of(states, attention, sentences), Cache(layers, ancestry)
+
+
+def _sight(
+    model: "Transformer",
+    ancestry: Int[Array, "rows beams target"],
+    now: Int[Array, "rows 1"],
+    is_live: Bool[Array, "rows beams"],
+) -> Array | Ancestors:
+    """The slots that each beam attends to, with their positions' bias."""
+    rows, beams, length = ancestry.shape
+    times = jnp.arange(length)
+    if model.has_cpu_kernels:
+        bias = model.decoder.self_bias(jnp.ones((rows, 1, length), bool), now, times[None])
+        return Ancestors(times * beams + ancestry, jnp.where(is_live, now + 1, 0), bias[:, :, 0])
+    slot_times = jnp.repeat(times, beams)[None]
+    own = (ancestry[..., None] == jnp.arange(beams)).reshape(rows, beams, -1)
+    return model.decoder.self_bias(own & (slot_times <= now)[:, None] & is_live[..., None], now, slot_times)

@@ -9,7 +9,7 @@ from flax import nnx
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
 from ssp_jax.config.model import ModelConfig
-from ssp_jax.model.activations import KeysValues, visibility_bias
+from ssp_jax.model.activations import Ancestors, KeysValues, LayerCache, visibility_bias
 from ssp_jax.model.attention import Attention
 from ssp_jax.model.layers import FeedForward, Norm, dropout, split_key
 from ssp_jax.model.positions import RelativeBias
@@ -60,21 +60,20 @@ class DecoderLayer(nnx.Module):
     def __call__(
         self,
         x: Float[Array, "rows queries width"],
-        self_bias: Array,
+        sight: Array | Ancestors,
         source: KeysValues,
         source_bias: Array,
-        past: KeysValues | None,
+        past: LayerCache | None,
         slots: Int[Array, " rows"] | None,
         live: Live,
         key: PRNGKeyArray | None,
-    ) -> tuple[Array, Float[Array, "rows heads queries source"], KeysValues]:
+    ) -> tuple[Array, Float[Array, "rows heads queries source"], LayerCache]:
         """Returns the output, the cross-attention, and `past` with this call's keys written at `slots`."""
         self_key, cross_key, ffn_key = split_key(key, 3)
         h = self.self_norm.enter(x, live)
-        own = self.self_attention.project(h)
-        if past is not None and slots is not None:
-            own = past.updated(own, slots)
-        x = self.self_norm.leave(x, self.self_attention(h, own, self_bias)[0], self_key)
+        new = self.self_attention.project(h)
+        own = new if past is None or slots is None else past.updated(new, slots)
+        x = self.self_norm.leave(x, self.self_attention.to_past(h, own, sight), self_key)
         update, attention = self.cross_attention(self.cross_norm.enter(x, live), source, source_bias)
         x = self.cross_norm.leave(x, update, cross_key)
         return self.ffn_norm.leave(x, self.ffn(self.ffn_norm.enter(x, live)), ffn_key), attention, own
@@ -126,22 +125,22 @@ class Decoder(_Stack):
     def __call__(
         self,
         x: Float[Array, "rows queries width"],
-        self_bias: Array,
+        sight: Array | Ancestors,
         source: Sequence[KeysValues],
         source_bias: Array,
         live: Live,
         *,
-        past: Sequence[KeysValues] | None = None,
+        past: Sequence[LayerCache] | None = None,
         slots: Int[Array, " rows"] | None = None,
         key: PRNGKeyArray | None = None,
-    ) -> tuple[Array, list[Float[Array, "rows heads queries source"]], list[KeysValues]]:
+    ) -> tuple[Array, list[Float[Array, "rows heads queries source"]], list[LayerCache]]:
         """Returns the states, and for each layer its cross-attention and its own keys and values."""
         attentions, present = [], []
         for i, layer_key in enumerate(split_key(key, len(self.layers))):
             x, attention, own = self._apply(
                 self.layers[i],
                 x,
-                self_bias,
+                sight,
                 source[i],
                 source_bias,
                 past[i] if past else None,

@@ -71,9 +71,10 @@ class Transformer(nnx.Module):
         bias = self.encoder.self_bias(visible, source.positions, source.positions)
         x = dropout(x, self.config.dropout, embedding_key)
         states = self.encoder(x, bias, self.live(source.sentence_ids), stack_key)
-        return Memory(
-            source, states, [layer.cross_attention.project(states) for layer in self.decoder.layers]
-        )
+        keys_values = [layer.cross_attention.project(states) for layer in self.decoder.layers]
+        if self.has_cpu_kernels:  # Every step reads them all from memory.
+            keys_values = jax.tree.map(lambda x: x.astype(jnp.float16), keys_values)
+        return Memory(source, states, keys_values)
 
     def decode(self, memory: Memory, target: Target, key: PRNGKeyArray | None = None) -> Decoded:
         """Teacher forcing: position t sees the tokens of its sentence before t, and predicts token t.

@@ -4,7 +4,7 @@ import jax
 import numpy as np
 import pytest
 
-from ssp_jax.kernels.attention import attention
+from ssp_jax.kernels.attention import attention, attention_to_ancestors
 from ssp_jax.kernels.dense import QuantizedKernel, QuantizedTable
 from ssp_jax.kernels.top_k import likeliest
 
@@ -78,6 +78,21 @@ def test_attention_reads_the_visible_keys(queries, slots, width, bias_heads, sto
     mixed = np.einsum("rhqk,rhkd->rqhd", weights, values).reshape(q.shape)
     for found, expected in zip(jax.jit(attention)(q, keys, values, bias), (mixed, weights), strict=True):
         np.testing.assert_allclose(found, expected, atol=2e-5)
+
+
+@pytest.mark.parametrize(("width", "bias_heads"), [(64, 3), (20, 1)])
+def test_a_beam_attends_to_its_own_slots_alone(width, bias_heads):
+    queries, bias = normal(2, 2, 3, width) / 4, normal(2, bias_heads, 21)
+    keys, values = normal(2, 2, 42, 3, width).astype(np.float16)
+    slots = np.random.default_rng(0).integers(42, size=(2, 2, 21), dtype=np.int32)
+    counts = np.array([[21, 0], [1, 18]], np.int32)
+    found = jax.jit(attention_to_ancestors)(queries.reshape(2, 2, -1), keys, values, slots, counts, bias)
+    assert not found[0, 1].any()
+    for row, beam in np.argwhere(counts):
+        own = slots[row, beam, : counts[row, beam]]
+        scores = np.einsum("hd,thd->ht", queries[row, beam], keys[row, own]) + bias[row, :, : len(own)]
+        expected = np.einsum("ht,thd->hd", jax.nn.softmax(scores), values[row, own].astype(np.float32))
+        np.testing.assert_allclose(found[row, beam], expected.ravel(), atol=2e-5)
 
 
 def test_the_likeliest_allowed_tokens_come_in_order():

@@ -1,4 +1,4 @@
-// Attention that reads keys only as far as the last one that is visible, however large the cache is.
+// Attention that reads keys only as far as the last one that is visible, however much padding follows.
 #pragma once
 
 #include "simd.h"
@@ -87,10 +87,8 @@ void Attend(const Head<Stored>& head) {
     longest = std::max(longest, lengths[q]);
   }
   // The processor does not foresee such short runs.
-  for (int64_t i = 0; i < width; ++i) {
-    for (int64_t slot = 0; slot < longest; slot += 64 / sizeof(Stored))
-      __builtin_prefetch(head.keys + i * slots + slot, 0, 2);
-  }
+  for (int64_t i = 0; i < width; ++i) Prefetch(head.keys + i * slots, longest);
+  Prefetch(head.values, longest * width);
   int64_t in_whole_vectors = std::min((longest + kLanes - 1) / kLanes * kLanes, slots);
   SmallProduct<kQueries, Stored>({head.queries, head.query_stride}, {head.keys, slots}, width,
                                  in_whole_vectors, {head.weights, slots});

@@ -33,6 +33,13 @@ inline float Magnitude(const float* x, int64_t size) {
   return Greatest(most);
 }
 
+inline bool IsZero(const float* x, int64_t size) {
+  for (int64_t i = 0; i < size; i += kLanes) {
+    if (AnyAbove(ToFloats(Load<Ints>(x + i) & INT32_MAX), 0)) return false;
+  }
+  return true;
+}
+
 // Rounds the rows of `matrix`, which is (outputs, inputs). The results start as zeros. `remainders` may be
 // null.
 extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inputs, int8_t* values,
@@ -83,7 +90,7 @@ struct Inputs {
     int64_t width = w.inputs;
     scales.reserve(count * width / kGroup);
     for (int64_t row = 0; row < count; ++row, x += width) {
-      if (std::all_of(x, x + width, [](float value) { return value == 0; })) continue;
+      if (IsZero(x, width)) continue;
       uint8_t* to = &bytes[rows.size() * width];
       rows.push_back(row);
       for (int64_t group = 0; group < width; group += kGroup) {
@@ -102,9 +109,11 @@ struct Inputs {
   }
 };
 
-// The products of kRows rows from `first` on with the columns of one tile.
+// The products of kRows rows from `first` on with the columns of one tile. Meanwhile it fetches a quarter of
+// a panel from `ahead` on, so that the next panel need not wait for memory.
 template <int kRows>
-void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t column, float* y) {
+void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t column, const int8_t* ahead,
+                  float* y) {
   int64_t start = column / kPanel * w.inputs, inset = column % kPanel, groups = w.inputs / kGroup;
   const int8_t* values = w.values + start * kPanel + 4 * inset;
   const int32_t* offsets = w.offsets + start / kGroup * kPanel + inset;
@@ -115,7 +124,8 @@ void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t colu
     UNROLLED for (int r = 0; r < kRows; ++r) {
       UNROLLED for (int v = 0; v < kTileVectors; ++v) sums[r][v] = Load<Ints>(offsets + v * kLanes);
     }
-    for (int i = 0; i < kGroup; i += 4, bytes += 4, values += 4 * kPanel) {
+    for (int i = 0; i < kGroup; i += 4, bytes += 4, values += 4 * kPanel, ahead += kPanel) {
+      Prefetch(ahead, kPanel);
       UNROLLED for (int r = 0; r < kRows; ++r) {
         Bits four = INTRINSIC(set1_epi32)(Load<int32_t>(bytes + r * w.inputs));
         UNROLLED for (int v = 0; v < kTileVectors; ++v) {
@@ -140,18 +150,19 @@ void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t colu
 // y = x @ w, for `count` rows.
 inline void Multiply(ffi::ThreadPool& pool, const Inputs& x, int64_t count, const Weights& w, float* y) {
   int64_t rows = x.rows.size(), panels = (w.outputs + kPanel - 1) / kPanel;
-  for (int64_t row = 0, next = 0; row < count; ++row) {
-    if (next < rows && x.rows[next] == row)
-      ++next;
-    else
+  ParallelFor(pool, count, (count - rows) * w.outputs, [&](int64_t row) {
+    if (!std::binary_search(x.rows.begin(), x.rows.end(), row))
       std::fill_n(y + row * w.outputs, w.outputs, 0.f);
-  }
+  });
   // Fetching a weight from memory takes as long as a few rows' products with it.
   ParallelFor(pool, panels, (rows + 8) * w.inputs * w.outputs / 4, [&](int64_t panel) {
-    for (int64_t first = 0; first < rows; first += kTileRows) {
-      for (int64_t column = 0; column < kPanel; column += kTileVectors * kLanes) {
-        WithConstant<kTileRows>(
-            rows - first, [&](auto size) { MultiplyTile<size>(x, first, w, panel * kPanel + column, y); });
+    const int8_t* next = w.values + std::min(panel + 1, panels - 1) * kPanel * w.inputs;
+    for (int64_t first = 0, tile = 0; first < rows; first += kTileRows) {
+      for (int64_t column = 0; column < kPanel; column += kTileVectors * kLanes, ++tile) {
+        const int8_t* ahead = next + tile % 4 * kPanel * w.inputs / 4;
+        WithConstant<kTileRows>(rows - first, [&](auto size) {
+          MultiplyTile<size>(x, first, w, panel * kPanel + column, ahead, y);
+        });
       }
     }
   });

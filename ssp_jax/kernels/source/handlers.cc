@@ -1,9 +1,11 @@
 // The kernels as XLA calls them. The Python function of the same name gives each one's shapes.
+#include "ancestors.h"
 #include "attention.h"
 #include "dense.h"
 #include "vocabulary.h"
 
 using Any = ffi::AnyBuffer;
+using F16 = ffi::Buffer<ffi::F16>;
 using F32 = ffi::Buffer<ffi::F32>;
 using S32 = ffi::Buffer<ffi::S32>;
 using S8 = ffi::Buffer<ffi::S8>;
@@ -74,6 +76,22 @@ static ffi::Error Attention(ffi::ThreadPool pool, F32 queries, Any keys, Any val
   return attention(pool, queries, keys, values, bias, mixed, weights);
 }
 
+static ffi::Error AttentionToAncestors(ffi::ThreadPool pool, F32 queries, F16 keys, F16 values, S32 slots,
+                                       S32 counts, F32 bias, ffi::Result<F32> mixed) {
+  auto shape = keys.dimensions();
+  int64_t heads = shape[2], width = shape[3], size = heads * width;
+  int64_t beams = slots.dimensions()[1], length = slots.dimensions()[2], bias_heads = bias.dimensions()[1];
+  ParallelFor(pool, counts.element_count(), 4 * keys.element_count(), [&](int64_t i) {
+    int64_t row = i / beams;
+    AttendToAncestors({queries.typed_data() + i * size, keys.typed_data() + row * shape[1] * size,
+                       values.typed_data() + row * shape[1] * size, slots.typed_data() + i * length,
+                       bias.typed_data() + row * bias_heads * length, mixed->typed_data() + i * size,
+                       std::min<int64_t>(counts.typed_data()[i], length), heads, width,
+                       bias_heads == 1 ? 0 : length});
+  });
+  return ffi::Error::Success();
+}
+
 static auto Threaded() { return ffi::Ffi::Bind().Ctx<ffi::ThreadPool>(); }
 static auto WithWeights() { return Threaded().Arg<F32>().Arg<S8>().Arg<S32>().Arg<F32>().Arg<F32>(); }
 
@@ -83,3 +101,6 @@ XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_screened_log_probs, ScreenedLogProbs,
 XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_likeliest, Likeliest, Threaded().Arg<F32>().Arg<Pred>().Ret<S32>());
 XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_attention, Attention,
                               Threaded().Arg<F32>().Arg<Any>().Arg<Any>().Arg<F32>().Ret<F32>().Ret<F32>());
+XLA_FFI_DEFINE_HANDLER_SYMBOL(
+    ssp_attention_to_ancestors, AttentionToAncestors,
+    Threaded().Arg<F32>().Arg<F16>().Arg<F16>().Arg<S32>().Arg<S32>().Arg<F32>().Ret<F32>());

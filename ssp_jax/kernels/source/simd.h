@@ -71,6 +71,11 @@ inline Floats LoadWidened(const Half* from, int64_t left) {
   return INTRINSIC(cvtph_ps)(halves);
 }
 
+template <typename T>
+void Prefetch(const T* from, int64_t count) {
+  for (int64_t i = 0; i < count; i += 64 / sizeof(T)) __builtin_prefetch(from + i, 0, 2);
+}
+
 inline Floats Max(Floats a, Floats b) { return INTRINSIC(max_ps)(a, b); }
 inline Floats MultiplyAdd(Floats a, Floats b, Floats c) { return INTRINSIC(fmadd_ps)(a, b, c); }
 inline Ints Round(Floats x) { return Ints(INTRINSIC(cvtps_epi32)(x)); }
