@@ -13,6 +13,10 @@ from ssp_jax.search.patterns import BOUNDARY, Constraints
 from ssp_jax.search.sampling import Sampling
 from ssp_jax.search.top_k import Choices, TopK, likeliest
 
+# For pruning, as in Freitag and Al-Onaizan (2017), with recombination. Chosen with t5-small on software help.
+_THRESHOLD = 2.0  # In nats below the best hypothesis.
+_SHARED_ENDING = 3  # In tokens.
+
 
 class Step(Protocol):
     def __call__(
@@ -41,6 +45,8 @@ class BeamConfig:
     # That is exact at the length limit, or without a length penalty.
     lookahead: int = 1
     sampling: Sampling | None = None  # With one beam.
+    # Leaves beams idle rather than on hypotheses that will hardly win. Forcing always does.
+    prunes: bool = False
 
     def divisor(self, length: Any) -> Any:
         return (length + 1.0) ** self.length_penalty
@@ -160,8 +166,12 @@ def _extend(
         may_end = (token == config.end) | (time == limit)
     else:
         after = _best_continuations(beams, choices, time)
-        # An end competes for a beam like any other token.
-        may_end = (ending >= after.log_probs[-1]) | (time == limit)
+        least = after.log_probs[-1]
+        if config.prunes:
+            least = jnp.maximum(least, after.log_probs[0] - _THRESHOLD)
+            is_hopeless = (after.log_probs < least) | _ends_like_a_better_one(after, time)
+            after = after._replace(log_probs=jnp.where(is_hopeless, -jnp.inf, after.log_probs))
+        may_end = (ending >= least) | (time == limit)  # An end competes for a beam like any other token.
 
     ending = jnp.where(row.active & may_end & (time > 0), ending, -jnp.inf)
     scores = ending / config.divisor(time)
@@ -188,6 +198,12 @@ def _best_continuations(beams: _Beams, choices: Choices, time: Array) -> _Beams:
     return _Beams(
         beams.ids[parents].at[:, time].set(candidates.ravel()[picks]), totals, beams.costs, parents, None
     )
+
+
+def _ends_like_a_better_one(beams: _Beams, time: Array) -> Bool[Array, " beams"]:
+    """Such a hypothesis will go on alike, and stay behind. The beams are in order, best first."""
+    endings = beams.ids[:, jnp.maximum(time - jnp.arange(_SHARED_ENDING), 0)]
+    return jnp.tril((endings[:, None] == endings).all(-1), -1).any(-1)
 
 
 def _forced_continuations(

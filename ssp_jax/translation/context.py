@@ -25,7 +25,13 @@ class Ensemble:
     """One or more models without their weights, set to one direction."""
 
     def __init__(
-        self, cards: Sequence[ModelCard], src_lang: str | None, tgt_lang: str | None, search: SearchOptions
+        self,
+        cards: Sequence[ModelCard],
+        src_lang: str | None,
+        tgt_lang: str | None,
+        search: SearchOptions,
+        *,
+        has_cpu_kernels: bool = False,
     ) -> None:
         direction = cards[0].direction(src_lang, tgt_lang)
         self.languages = direction.src_lang, direction.tgt_lang
@@ -51,6 +57,8 @@ class Ensemble:
             search.beam or (1 if search.sample or self.is_levenshtein else 5),
             length_penalty=search.length_penalty,
             sampling=Sampling(search.top_k) if search.sample else None,
+            # Only the kernels gain by an idle beam. A hint is often taken only far down the beam.
+            prunes=has_cpu_kernels and not self.takes_hints,
         )
 
     def context(self, options: TranslateOptions, seeds: random.Random) -> "Context":
@@ -66,7 +74,9 @@ class Ensemble:
         )
         tgt_lang = self.languages[1]
         matcher = _matcher(tgt_lang, options.term_match or default_match_mode(tgt_lang))
-        config = dataclasses.replace(self.beam_config, n_best=n_best)
+        config = dataclasses.replace(
+            self.beam_config, n_best=n_best, prunes=self.beam_config.prunes and n_best == 1
+        )
         return Context(self, options, matcher, config, seeds)
 
 

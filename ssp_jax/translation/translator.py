@@ -13,6 +13,7 @@ from ssp_jax.families.table import suggest_models
 from ssp_jax.inference.backend import ScoreJob
 from ssp_jax.inference.scheduler import jax_backends
 from ssp_jax.inference.tasks import TaskLoop, gather
+from ssp_jax.kernels.dense import can_quantize
 from ssp_jax.loading import open_model
 from ssp_jax.markup.parsing import MarkupMode
 from ssp_jax.model.placement import search_type
@@ -51,7 +52,7 @@ class Translator:
         gap_penalty: Makes a Levenshtein model's output longer, at this cost in nats for inserting nothing.
         allow_insert: Lets a Levenshtein model insert between the pieces of a term, which may break it.
         shortcuts: Allows what is faster but may change an output: with `precision="auto"` on an x86 CPU,
-            matrix products in int8.
+            matrix products in int8, and dropping hypotheses that are far behind.
     """
 
     def __init__(
@@ -89,7 +90,9 @@ class Translator:
             raise UserError(suggest_models(src_lang, tgt_lang))
         dtype = search_type(precision, shortcuts)
         models = _open_ensemble(names, dtype)
-        self._models = Ensemble([each.card for each in models], src_lang, tgt_lang, search)
+        cards = [each.card for each in models]
+        has_kernels = dtype == "int8" and can_quantize(*(card.config.width for card in cards))
+        self._models = Ensemble(cards, src_lang, tgt_lang, search, has_cpu_kernels=has_kernels)
         self.src_lang, self.tgt_lang = self._models.languages
         directions = [encoder.direction for encoder in self._models.encoders]
         self._new_backend = jax_backends(models, self._models.patterns, dtype, batch_size, directions)

@@ -96,6 +96,31 @@ def test_length_beyond_the_budget_earns_no_rank():
     assert shortened
 
 
+def table_of(*outputs):
+    """All but these outputs are hopeless. Each comes with the log-probabilities of its tokens and its end."""
+    table = np.full((1, 8, 8, 8), -50, np.float32)
+    for ids, log_probs in outputs:
+        for i, log_prob in enumerate(log_probs):
+            table[0, *(0, 0, *ids, 0)[i : i + 3]] = log_prob
+    return table
+
+
+@pytest.mark.parametrize(
+    ("lag", "prunes", "winner"), [(1.9, True, (2, 4)), (2.1, True, (1, 3)), (2.1, False, (2, 4))]
+)
+def test_pruning_drops_a_hypothesis_that_falls_two_nats_behind(lag, prunes, winner):
+    table = table_of(((1, 3), (0, -3, 0)), ((2, 4), (-lag, 0, 0)))
+    assert best(search(BeamConfig(0, 0, 3, prunes=prunes), table, np.array([LIMIT])), 0) == winner
+
+
+@pytest.mark.parametrize(("rival", "is_kept"), [((2, 3, 4, 5), False), ((2, 6, 4, 5), True)])
+def test_pruning_drops_a_hypothesis_whose_last_three_tokens_a_better_one_has(rival, is_kept):
+    table = table_of(((1, 3, 4, 5), (0, 0, 0, 0, 0)), (rival, (-1, 0, 0, 0, 0)))
+    found = search(BeamConfig(0, 0, 2, n_best=2, prunes=True), table, np.array([LIMIT]))
+    assert best(found, 0) == (1, 3, 4, 5)
+    assert (best(found, 0, 1) == rival) == is_kept
+
+
 def test_one_beam_is_greedy_also_in_a_large_vocabulary():
     tables = random_tables(1, rows=3, vocab=130)
     tables[1, ..., 0] += 3  # Likely to end early.
