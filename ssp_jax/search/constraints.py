@@ -25,12 +25,13 @@ _HOPELESS_GAP = 3.0  # Chosen on software help.
 
 
 class Tracking(NamedTuple):
-    active: Bool[Array, "*hypotheses states"]  # The text so far ends in the pattern up to this state.
+    # A bit for each state: the text so far ends in the pattern up to there.
+    active: UInt32[Array, "*hypotheses states/32"]
     counts: Int[Array, "*hypotheses terms"]  # Occurrences so far, up to the number needed.
 
 
 def start_tracking(constraints: Constraints, beams: int) -> Tracking:
-    after_boundary = constraints.first & _unpacked(constraints.accepts[BOUNDARY])
+    after_boundary = _packed(constraints.first) & constraints.accepts[BOUNDARY]
     return Tracking(
         jnp.tile(after_boundary, (beams, 1)), jnp.zeros((beams, len(constraints.needed)), jnp.int32)
     )
@@ -46,21 +47,19 @@ def advance(
     def read_byte(i: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
         active, completed = state
         byte = token_bytes[..., i, None]
-        carries = jnp.roll(active, 1, axis=-1) >> 31
-        entered = (first | active << 1 | carries) & constraints.accepts[byte[..., 0]]
+        entered = (first | _successors(active)) & constraints.accepts[byte[..., 0]]
         # Patterns name only their outer boundaries, and wait through inner ones.
         waiting = jnp.select(
             [byte == NO_BYTE, byte == BOUNDARY], [active, active & (gap | ~last)], active & gap
         )
         return entered | waiting, completed | (entered & last)
 
-    active = jnp.repeat(_packed(tracking.active)[:, None], token_bytes.shape[1], axis=1)
+    active = jnp.repeat(tracking.active[:, None], token_bytes.shape[1], axis=1)
     longest = (token_bytes != NO_BYTE).sum(-1).max()
     active, completed = jax.lax.fori_loop(0, longest, read_byte, (active, jnp.zeros_like(active)))
-    ends = (completed[..., None, :] & _packed(constraints.term.T)).any(-1)
-    counts = jnp.minimum(tracking.counts[:, None] + ends, constraints.needed)
+    counts = jnp.minimum(tracking.counts[:, None] + _terms_of(constraints, completed), constraints.needed)
     is_forbidden = ((active | completed) & _packed(constraints.banned)).any(-1)
-    return Tracking(_unpacked(active & ~last), counts), is_forbidden
+    return Tracking(active & ~last, counts), is_forbidden
 
 
 def may_end(constraints: Constraints, tracking: Tracking) -> Bool[Array, " beams"]:
@@ -78,11 +77,13 @@ def proposals(
     """The likeliest piece that starts or continues each missing term, and the one that leads furthest."""
     closer = choices.best(1, opens_word)
     pieces = jnp.where(constraints.proposal == NO_PIECE, closer, constraints.proposal)
-    enabled = _enabled(constraints, tracking.active)[..., None] & _missing(constraints, tracking)
-    best = jnp.where(enabled, choices.of(pieces)[..., None], -jnp.inf).argmax(1)
+    enabled = (_packed(constraints.first) | _successors(tracking.active)) & _missing(constraints, tracking)
+    enabled = _unpacked(enabled)
+    log_probs = jnp.where(enabled, choices.of(pieces), -jnp.inf)
+    best = _first_best(jnp.where(constraints.term.T, log_probs[:, None], -jnp.inf))
     # By the depth already reached, which the previous state holds.
     reached = jnp.where(constraints.first, 0, jnp.roll(constraints.depth, 1))
-    furthest = jnp.where(enabled.any(-1), reached, -1).argmax(1, keepdims=True)
+    furthest = _first_best(jnp.where(enabled, reached, -1))[:, None]
     return jnp.take_along_axis(pieces, jnp.concatenate([best, furthest], axis=1), axis=1)
 
 
@@ -127,21 +128,35 @@ def outclassed(
 
 
 def _progress(constraints: Constraints, tracking: Tracking) -> Float[Array, "*hypotheses"]:
-    begun = tracking.active & _missing(constraints, tracking).any(-1)
+    begun = _unpacked(tracking.active & _missing(constraints, tracking))
     return tracking.counts.sum(-1) + jnp.where(begun, constraints.depth, 0).max(-1)
 
 
-def _enabled(constraints: Constraints, active: Bool[Array, "*hypotheses states"]) -> Array:
-    return constraints.first | jnp.roll(active, 1, axis=-1)
+def _first_best(values: Float[Array, "*batch states"]) -> Int[Array, "*batch"]:
+    """`argmax`, which XLA does not vectorise on a CPU. A row with a NaN gives its last state."""
+    states = jnp.arange(values.shape[-1])
+    return jnp.where(values == values.max(-1, keepdims=True), states, states[-1]).min(-1)
 
 
-def _missing(constraints: Constraints, tracking: Tracking) -> Bool[Array, "*hypotheses states terms"]:
-    return constraints.term & (tracking.counts < constraints.needed)[..., None, :]
+def _successors(states: UInt32[Array, "*batch states/32"]) -> UInt32[Array, "*batch states/32"]:
+    return states << 1 | jnp.roll(states, 1, axis=-1) >> 31
+
+
+def _missing(constraints: Constraints, tracking: Tracking) -> UInt32[Array, "*hypotheses states/32"]:
+    """The states of the terms that are still needed. No two terms share one."""
+    is_missing = (tracking.counts < constraints.needed)[..., None]
+    return jnp.where(is_missing, _packed(constraints.term.T), 0).sum(-2, dtype=jnp.uint32)
+
+
+def _terms_of(
+    constraints: Constraints, states: UInt32[Array, "*batch states/32"]
+) -> Bool[Array, "*batch terms"]:
+    return (states[..., None, :] & _packed(constraints.term.T)).any(-1)
 
 
 def _inside(constraints: Constraints, tracking: Tracking) -> Bool[Array, "*hypotheses terms"]:
     """Whether the text ends in the first letters of each term."""
-    return (tracking.active & constraints.begun) @ constraints.term
+    return _terms_of(constraints, tracking.active & _packed(constraints.begun))
 
 
 def _packed(flags: Bool[Array, "*batch states"]) -> UInt32[Array, "*batch states/32"]:
