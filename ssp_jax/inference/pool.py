@@ -20,7 +20,9 @@ from ssp_jax.model.sharding import row_sharding
 from ssp_jax.search.beam import Hypotheses
 from ssp_jax.search.patterns import PatternState, constraint_shape, stack_constraints
 
-_INTAKES = 8  # New sentences come in when one row in so many is free.
+# New sentences come in when one row in so many is free. Each intake costs a pass of the encoder.
+_INTAKES = 8
+_INTAKES_IF_IDLING_IS_FREE = 4
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -61,7 +63,9 @@ class Pool:
         self._program = mesh, engine.architectures * readings, example.job.config, self._capacity
         self.owners: list[Ticket | None] = [None] * rows
         self._rows = rows // count  # On each device, as is the intake.
-        self._intake = max(self._rows // _INTAKES, 1)
+        self._intake = max(
+            self._rows // (_INTAKES_IF_IDLING_IS_FREE if engine.skips_idle_rows else _INTAKES), 1
+        )
         self._example = example
         self._latest: compiled.Arrivals | None = None
         nobody = self._arrivals([None] * count * self._intake, compiled.encode.eval_shape)
