@@ -40,6 +40,10 @@ def search_type(precision: str, shortcuts: bool) -> str:
     return "int8" if is_int8 else compute_type(precision)
 
 
+def gets_cpu_kernels(config: ModelConfig, dtype: str) -> bool:
+    return dtype == "int8" and can_quantize(config.width)
+
+
 def place(name: str, array: Any, config: ModelConfig, dtype: str) -> Any:
     """The parameter on the first device, in the form that inference in `dtype` keeps it in."""
     if isinstance(array, Quantized):
@@ -49,7 +53,7 @@ def place(name: str, array: Any, config: ModelConfig, dtype: str) -> Any:
     elif not isinstance(array, jax.Array) or array.dtype != _inference_type(name, dtype):
         array = np.asarray(array, _inference_type(name, dtype), order="C")
     is_output = name == ("embedding" if config.tie_output else "output_embedding")
-    if dtype == "int8" and is_output and can_quantize(config.width):
+    if is_output and gets_cpu_kernels(config, dtype):
         array = QuantizedTable.of(array)
     return jax.block_until_ready(jax.device_put(array, jax.local_devices()[0], may_alias=True))
 

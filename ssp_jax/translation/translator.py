@@ -13,10 +13,9 @@ from ssp_jax.families.table import suggest_models
 from ssp_jax.inference.backend import ScoreJob
 from ssp_jax.inference.scheduler import jax_backends
 from ssp_jax.inference.tasks import TaskLoop, gather
-from ssp_jax.kernels.dense import can_quantize
 from ssp_jax.loading import open_model
 from ssp_jax.markup.parsing import MarkupMode
-from ssp_jax.model.placement import search_type
+from ssp_jax.model.placement import gets_cpu_kernels, search_type
 from ssp_jax.model.runtime import tune_runtime
 from ssp_jax.results import PlacedTranslation, Translation, UnitTranslation
 from ssp_jax.storage import PathLike
@@ -91,7 +90,7 @@ class Translator:
         dtype = search_type(precision, shortcuts)
         models = _open_ensemble(names, dtype)
         cards = [each.card for each in models]
-        has_kernels = dtype == "int8" and can_quantize(*(card.config.width for card in cards))
+        has_kernels = all(gets_cpu_kernels(card.config, dtype) for card in cards)
         self._models = Ensemble(cards, src_lang, tgt_lang, search, has_cpu_kernels=has_kernels)
         self.src_lang, self.tgt_lang = self._models.languages
         directions = [encoder.direction for encoder in self._models.encoders]
