@@ -20,6 +20,7 @@ FindingKind: TypeAlias = Literal[
     "placeholder",
     "tag",
     "address",
+    "broken-character",
     "repetition",
     "addition",
     "costly-term",

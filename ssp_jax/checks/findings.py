@@ -16,6 +16,7 @@ from ssp_jax.terms.matcher import TargetMatcher
 from ssp_jax.terms.term import Term
 
 _LONGEST_QUOTE = 80
+_BROKEN = "\N{REPLACEMENT CHARACTER}"  # What is left when a model writes only some of a character's bytes.
 
 
 def review(
@@ -56,6 +57,8 @@ def _prose_findings(source: str, translation: str, src_lang: str, tgt_lang: str)
         yield Finding("untranslated", f"{_quoted(copy)} is still in the source language.")
     elif coverage := coverage_finding(source, translation, src_lang, tgt_lang):
         yield coverage
+    if translation.count(_BROKEN) > source.count(_BROKEN):
+        yield Finding("broken-character", f"The translation has a broken character ({_BROKEN}).")
     if repeat := find_repeat(source, translation, tgt_lang):
         yield Finding("repetition", f"{_quoted(repeat.text)} stands {repeat.times} times in a row.")
 

@@ -18,6 +18,7 @@ FILES = "You have {n, plural, one {# new file} other {# new files}} in this fold
 SOUND = [
     ("en-de", "", ""),
     ("en-de", "OK", "OK"),
+    ("en-de", "A bad byte shows as \ufffd.", "Ein falsches Byte erscheint als \ufffd."),
     ("en-de", "Undo", "Rückgängig machen"),
     ("en-de", "Bank of America", "Bank of America"),
     ("de-en", "Ursula von der Leyen", "Ursula von der Leyen"),
@@ -119,6 +120,8 @@ DAMAGED = [
     ("tag", "en-de", "Press <b>Start</b>", "Start drücken"),
     ("tag", "en-de", "Press <b>Start</b>", "</b>Start<b> drücken"),
     ("tag", "en-de", '<a href="/one">Help</a>', '<a href="/two">Hilfe</a>'),
+    ("broken-character", "en-de", "Close the valve.", "Schlie\ufffden Sie das Ventil."),
+    ("broken-character", "en-zh", "The file cannot be saved.", "无法保\ufffd文件。"),
     ("repetition", "de-en", "Schließen Sie das Ventil.", "Close the the valve."),
     ("repetition", "en-de", "Close the valve.", "Schließen Sie das Ventil das Ventil."),
     ("repetition", "en-de", "Close the valve.", "Schließen Sie das Ventil . . . . . . . . ."),
