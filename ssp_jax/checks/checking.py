@@ -11,7 +11,7 @@ from ssp_jax.checks.findings import review_with_uses
 from ssp_jax.checks.pairing import read_translation
 from ssp_jax.checks.prose import parse_line
 from ssp_jax.checks.report import Review
-from ssp_jax.checks.term_use import term_uses
+from ssp_jax.checks.term_use import declined_as_verbatim, term_uses
 from ssp_jax.errors import option, require
 from ssp_jax.formats.tables import TableOptions
 from ssp_jax.metrics.inputs import FileOrLines, InputReader, InputText
@@ -96,6 +96,11 @@ class _LineChecker:
             text = parse_line(source, self.src_lang).prose
             found = self.glossary.match(text, lemmas=self.source_lemmas)
         terms, declined = choose_senses(text, self.src_lang, found)
+        if self.glossary is None:
+            declined += filter(
+                None, (declined_as_verbatim(t, parse_line(source, self.src_lang)) for t in terms)
+            )
+            terms = [term for term in terms if not any(term is each.term for each in declined)]
         uses = term_uses(terms, parse_line(line.translation, self.tgt_lang), self.matcher)
         unused = [
             TermResult(d.term.source, d.term.targets, False, None, "declined", d.reason) for d in declined

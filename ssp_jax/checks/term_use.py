@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ssp_jax.checks.prose import ParsedLine, branch_texts
 from ssp_jax.results import Finding, How, TermResult
 from ssp_jax.terms.matcher import TargetMatcher
+from ssp_jax.terms.senses import Declined
 from ssp_jax.terms.term import Term
 
 
@@ -25,6 +26,15 @@ class TermUse:
         if not met:
             how = "declined" if self.term.strength == "suggested" and not self.forbidden else "unmet"
         return TermResult(self.term.source, self.term.targets, met, self.found, how)
+
+
+def declined_as_verbatim(term: Term, source: ParsedLine) -> Declined | None:
+    """Sets a line's own term aside if it is only a part of an identifier, an address or a placeholder."""
+    word = term.source.lower()
+    for code in (*source.identifiers, *source.addresses, *source.placeholders):
+        if word in code.lower() and word != code.lower() and word not in source.prose.lower():
+            return Declined(term, f'"{term.source}" stands only inside {code}, which is kept as it is.')
+    return None
 
 
 def term_uses(terms: Sequence[Term], translation: ParsedLine, matcher: TargetMatcher) -> list[TermUse]:

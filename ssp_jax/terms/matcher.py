@@ -161,6 +161,9 @@ class TargetMatcher:
         that the source has twice needs two occurrences.
         """
         options = self._occurrences(terms, text)
+        if self.mode == "compound":
+            found = [(term, spans) for term, spans in zip(terms, options, strict=True) if spans]
+            options = [own or _as_part_of(term, found) for term, own in zip(terms, options, strict=True)]
         return assign(terms, options, in_compounds=self.mode == "compound")
 
     def violations(self, terms: Sequence[Term], text: str) -> list[list[Span]]:
@@ -202,6 +205,24 @@ class TargetMatcher:
     def _find_any(self, targets: Iterable[str], text: str, part_of_speech: str | None) -> list[Span]:
         spans = {span for target in targets for span in self.find(target, text, part_of_speech)}
         return sorted(spans, key=lambda span: (span[0], -span[1]))
+
+
+def _as_part_of(term: Term, found: Sequence[tuple[Term, list[Span]]]) -> list[Span]:
+    """For a term that is no word of the source, the occurrences of another that holds it on both sides.
+
+    The entries "load" to "Load" and "upload" to "Upload" vouch for a compound that no dictionary would cut.
+    """
+    if term.span or not term.targets:
+        return []
+    source, target = term.source.lower(), term.targets[0].lower()
+    holders = (
+        spans
+        for other, spans in found
+        if other.span
+        and source in other.source.lower()[1:]
+        and all(t.lower().endswith(target) for t in other.targets)
+    )
+    return next(holders, [])
 
 
 def default_match_mode(language: str) -> MatchMode:

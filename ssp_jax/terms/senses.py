@@ -11,7 +11,7 @@ from ssp_jax.terms.term import Term
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Declined:
-    """An entry whose source is in the sentence, but as another part of speech."""
+    """An entry whose source is in the sentence, but does not apply there."""
 
     term: Term
     reason: str

@@ -4,6 +4,8 @@ import dataclasses
 import functools
 import unicodedata
 
+from ssp_jax.checks.prose import parse_line
+from ssp_jax.checks.term_use import declined_as_verbatim
 from ssp_jax.errors import UserError
 from ssp_jax.terms.assignment import overlap
 from ssp_jax.terms.matcher import with_spans
@@ -17,7 +19,7 @@ from ssp_jax.translation.request import Request
 
 
 def find_terms(line: Line, request: Request, context: Context) -> Line:
-    """An entry for another part of speech stays in the line for the report, but asks for nothing."""
+    """An entry that does not apply stays in the line for the report, but asks for nothing."""
     src_lang, tgt_lang = context.models.languages
     unplaced = []
     if request.glossary is None:
@@ -28,6 +30,9 @@ def find_terms(line: Line, request: Request, context: Context) -> Line:
             raise UserError(f"In the terms of {request.place}: {error}") from None
         unplaced = [i for i, term in enumerate(given) if term.span is None]
         _, set_aside = choose_senses(line.text, src_lang, terms)
+        if line.markup:
+            source = parse_line(request.text, src_lang)
+            set_aside += filter(None, (declined_as_verbatim(t, source) for t in terms if not t.span))
     else:
         slots = [term.span for term in line.stand_ins if term.span]
         matches = request.glossary.match(line.text, lemmas=request.options.source_lemmas)

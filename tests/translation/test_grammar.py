@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from ssp_jax import Glossary, Term
+from ssp_jax import Glossary, Term, check
 from ssp_jax.inference.backend import SearchJob
 from ssp_jax.translation.strategies.respelling import Respeller
 from tests.table_backend import TableBackend, table_translator
@@ -178,13 +178,15 @@ def test_a_target_that_the_vocabulary_lacks_is_written_otherwise_and_put_right(t
         ("de", "Zone", "Klicken Sie im Fenster.", "Klicken Sie im Zone.", "Klicken Sie in der Zone."),
         ("de", "Bereich", "Prüfen Sie die Tafel.", "Prüfen Sie die Bereiche.", "Prüfen Sie den Bereich."),
         ("fr", "zone", "Vérifiez le panneau.", "Vérifiez le zone.", "Vérifiez la zone."),
+        ("fr", "zone", "Vérifiez le panneau.", "Vérifiez un zone.", "Vérifiez une zone."),
         ("fr", "espace", "Vérifiez le panneau.", "Vérifiez le espace.", "Vérifiez l'espace."),
     ],
 )
 def test_an_article_that_left_the_beam_is_found_by_its_score(language, term, free, kept, right):
-    translator = table_translator({"Check the panel.": {free: -1, kept: -7, right: -4}}, tgt_lang=language)
+    source = "Check the equipment."
+    translator = table_translator({source: {free: -1, kept: -7, right: -4}}, tgt_lang=language)
     with mock.patch.object(TableBackend, "beam_lacks", {right}):
-        (found,) = translator.translate(["Check the panel."], terms=[[Term("panel", (term,))]])
+        (found,) = translator.translate([source], terms=[[Term("equipment", (term,))]])
     assert found.text == right
 
 
@@ -246,7 +248,7 @@ def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, for
 @pytest.mark.parametrize(
     ("source", "term", "forced", "right"),
     [
-        ("See the audit results.", "Revision", "Siehe Revision Ergebnisse.", "Siehe Revisions-Ergebnisse."),
+        ("See the audit results.", "Revision", "Siehe Revision Ergebnisse.", "Siehe Revisionsergebnisse."),
         ("See the audit results.", "Audit", "Siehe Audit Ergebnisse.", "Siehe Audit-Ergebnisse."),
         ("See the SQL audit.", "Kontrolle", "Siehe SQL Kontrolle.", "Siehe SQL-Kontrolle."),
         ("See the audit results.", "Test", "Siehe des Tests Ergebnisse.", None),
@@ -258,6 +260,65 @@ def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, for
 def test_a_compound_that_the_model_wrote_apart_is_joined(source, term, forced, right):
     found, _ = translate(source, ["Siehe Prüfung.", forced], Term("audit", (term,)), rerank=False)
     assert found.text == (right or forced)
+
+
+@pytest.mark.parametrize(
+    ("target", "forced", "right"),
+    [
+        ("Art", "Aktivitäts-Art", "Aktivitätsart"),
+        ("Position", "Listen-Position", "Listenposition"),
+        ("Entwurf", "Entwurfs-Zeit-Modell", "Entwurfszeit-Modell"),
+        ("Zuordnung", "Zuordnung-Regel", "Zuordnungsregel"),
+        ("Erneuerung", "Erneuerung- und Kündigungsfrist", "Erneuerungs- und Kündigungsfrist"),
+        ("Datenprovider", "Datenprovider oder Daten-Provider", "Datenprovider oder Datenprovider"),
+        ("Übersicht", "Übersichts-Page", None),
+        ("Fenster", "Kommandos-Fenster", None),
+        ("Fenster", "Status-Fenster", None),
+        ("Auftrags-Art", "Auftrags-Art", None),
+        ("Zusammenstellung", "Zusammenstellungs-Automatisierungsstufe", None),
+        ("Art", "Art der Listen-Position", None),
+    ],
+)
+def test_a_needless_hyphen_beside_a_forced_term_is_closed(target, forced, right):
+    found, _ = translate("See the sort entry.", ["Siehe dies.", f"Siehe {forced}."], Term("sort", (target,)))
+    assert (found.text, found.terms[0].how) == (f"Siehe {right or forced}.", "forced")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "likelier", "taken"),
+    [
+        ("record", "Beleg", "Belege", "Beleg"),
+        ("zone", "Zone", "Zonen", "Zone"),
+        ("client", "Kunde", "Kunden", "Kunden"),
+        ("information", "Angabe", "Angaben", "Angaben"),
+    ],
+)
+def test_a_singular_that_can_be_counted_is_not_forced_as_a_plural(source, target, likelier, taken):
+    outputs = [f"Löschen Sie {noun}." for noun in ("Daten", likelier, target)]
+    assert (
+        translate(f"Delete the {source}.", outputs, Term(source, (target,)))[0].text
+        == f"Löschen Sie {taken}."
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "ways"), [("Start the upload.", "unaided"), ("Load the upload.", "unmet")]
+)
+def test_a_term_that_is_only_part_of_another_word_is_met_by_that_words_target(source, ways):
+    translator = table_translator({source: "Starten Sie den Upload."})
+    terms = [Term("load", ("Load",)), Term("upload", ("Upload",))]
+    (found,) = translator.translate([source], terms=[terms])
+    assert [term.how for term in found.terms] == [ways, "unaided"]
+
+
+def test_a_term_that_is_only_inside_an_identifier_is_declined_as_check_does():
+    source, terms = "Set format_string now.", [[Term("string", ("Zeichenfolge",))]]
+    translator = table_translator(lambda text: {"Setzen Sie X1.": -1, "Setzen Sie X1. Zeichenfolge.": -2})
+    (found,) = translator.translate([source], terms=terms)
+    (checked,) = check([found.text], src=[source], terms=terms, src_lang="en", tgt_lang="de").results
+    assert (found.text, found.terms[0].how, found.review) == ("Setzen Sie format_string.", "declined", ())
+    assert "inside format_string" in found.terms[0].reason
+    assert (checked.terms, checked.review) == (found.terms, ())
 
 
 @pytest.mark.parametrize(

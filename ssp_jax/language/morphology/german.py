@@ -18,7 +18,8 @@ _PLURAL = "en", "e", "er"
 _FEMININE = re.compile(
     "(?:(?<=[^r]ung|heit|keit|ität)|(?<=[^p]rung)|(?<=[^c][st]ion)|(?<=gion|nion)|(?<=schaft))$"
 )
-_WEAK_MASCULINE = re.compile(
+_TAKES_LINKING_S = re.compile("(?<=...)(ung|heit|keit|ität|schaft|[st]ion)$")
+WEAK_MASCULINE = re.compile(
     "(?i)(an[dt]|en[dt]|ist|[aeio]t|o[gmp]h?|a(f|ph)|ekt|mensch|her[rz]|held|bär|narr|prinz|fürst)$"
 )
 # For a noun that the dictionary has no forms of: its ending, what surely replaces it, and what may.
@@ -99,6 +100,11 @@ def _is_loan(noun: str) -> bool:
     return frequency(noun + "s", "en") > frequency(noun + "s", "de")
 
 
+def with_linking_s(noun: str) -> str:
+    """The noun as the first part of a compound, if its suffix always takes an s there."""
+    return f"{noun}s" if _TAKES_LINKING_S.search(noun) else noun
+
+
 def word_class(word: str) -> str | None:
     if is_verb(word):
         return "verb"
@@ -113,7 +119,7 @@ def is_feminine(noun: str) -> bool | None:
     if _FEMININE.search(word):
         return True
     inflected = _noun_forms(word)
-    if inflected == [word + "en"] and not _WEAK_MASCULINE.search(word):
+    if inflected == [word + "en"] and not WEAK_MASCULINE.search(word):
         return True if listed_forms(word, "de") else None
     # The dictionary also lists the linking form "Arbeits", and loans have a plural in -s.
     has_genitive = any(f.endswith("s") for f in inflected) and not set(inflected) <= {word + "s", word + "en"}

@@ -9,7 +9,7 @@ import re
 from typing import Literal, TypeAlias
 
 from ssp_jax.language.lemmas import compound_heads
-from ssp_jax.language.morphology.german import is_feminine
+from ssp_jax.language.morphology.german import WEAK_MASCULINE, is_feminine
 
 Gender: TypeAlias = Literal["masculine", "feminine", "neuter"]
 
@@ -96,6 +96,12 @@ _BY_SUFFIX: dict[Gender, re.Pattern[str]] = {
 }
 _SURE_HEAD = 5  # A listed noun this long seldom ends another by chance.
 _SAME_IN_PLURAL = re.compile("(e[lnr]|lein|Ge.+e)$")
+
+
+def may_be_singular(form: str, noun: str) -> bool:
+    """Whether a plural of `noun` is also one of its singular cases: "des Kunden", "des Accounts"."""
+    is_weak = form in (f"{noun}n", f"{noun}en") and (noun.endswith("e") or WEAK_MASCULINE.search(noun))
+    return form.endswith("s") or bool(is_weak and possible_genders(noun) != {"feminine"})
 
 
 def possible_genders(noun: str) -> frozenset[Gender]:

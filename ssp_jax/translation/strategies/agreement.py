@@ -73,7 +73,8 @@ def _with_each_article(term: Term, place: Span, draft: Draft, language: str) -> 
     if len(written) > len(target):  # A plural for a singular source is the model's way round a wrong article.
         singular = text[noun : place[0] + len(target)] + text[end:]
         return [text, *(opening + singular for opening in openings)] if is_kept else []
-    return [opening + text[noun:] for opening in openings] if is_kept or text[:noun] not in openings else []
+    is_in_doubt = is_kept or language == "fr" or text[:noun] not in openings
+    return [opening + text[noun:] for opening in openings] if is_in_doubt else []
 
 
 def _in_dative_plural(term: Term, text: str, noun: int, place: Span) -> list[str]:

@@ -7,6 +7,7 @@ import re
 
 from ssp_jax.language.dictionary import is_content_word, is_foreign, listed_lemma
 from ssp_jax.language.inflection import word_class
+from ssp_jax.language.morphology.german import with_linking_s
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
@@ -16,7 +17,6 @@ from ssp_jax.translation.strategies.constrained import with_text
 
 _WORD_BEFORE = re.compile(r"(?:(?<![\w'’])([^\W\d]{2,}) )?\Z")
 _WORD_AFTER = re.compile(r"(?: ([^\W\d]{2,})\b)?")
-_TAKES_LINKING_S = re.compile("(?<=...)(ung|heit|keit|ität|schaft|[st]ion)$")
 
 
 async def join_compounds(draft: Draft, context: Context) -> Draft:
@@ -31,7 +31,7 @@ async def join_compounds(draft: Draft, context: Context) -> Draft:
         for space in _spaces_in_compound(term, place, draft)
     }
     for space in sorted(spaces, reverse=True):
-        text = _TAKES_LINKING_S.sub(r"\1s", text[:space]) + "-" + text[space + 1 :]
+        text = with_linking_s(text[:space]) + "-" + text[space + 1 :]
     return await with_text(draft, text, context)
 
 

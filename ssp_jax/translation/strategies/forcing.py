@@ -18,6 +18,7 @@ from ssp_jax.translation.reranking import damage, soundest_first
 from ssp_jax.translation.strategies.agreement import make_articles_agree
 from ssp_jax.translation.strategies.compounding import join_compounds
 from ssp_jax.translation.strategies.constrained import ConstrainedSearch, scored
+from ssp_jax.translation.strategies.hyphens import close_compounds
 from ssp_jax.translation.strategies.imperatives import make_imperative
 from ssp_jax.translation.strategies.spellings import Freedom
 
@@ -36,7 +37,7 @@ async def force_terms(draft: Draft, context: Context) -> Draft:
         met = [i for i, place in enumerate(context.matcher.locate(terms, draft.best.text)) if place]
         if suggested not in met:
             draft = await _force(draft, sorted([*met, suggested]), context, context.options.margin)
-    for mend in make_imperative, join_compounds, make_articles_agree:
+    for mend in make_imperative, join_compounds, close_compounds, make_articles_agree:
         draft = await mend(draft, context)
     return draft
 

@@ -4,9 +4,10 @@ import enum
 import re
 from collections.abc import Iterator
 
-from ssp_jax.language.dictionary import is_content_word
+from ssp_jax.language.dictionary import frequency, is_content_word
 from ssp_jax.language.inflection import Form, inflected_forms, plural_forms
 from ssp_jax.language.lemmas import COMPOUNDING
+from ssp_jax.language.morphology.german_genders import may_be_singular
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import Span, is_word_character
@@ -20,6 +21,7 @@ _MOST_FORMS = 12  # Of a target. Each costs the search as many states as it has 
 _FORMS_OF_A_SEGMENT = 60  # With many terms, each gets fewer.
 _MOST_TARGETS = 3  # Further alternatives count only as they are listed.
 _SHORTEST_TAIL = 5  # A shorter word ends too many others by chance.
+_RARE_PLURAL = 1 / 20  # Of the frequency of its singular.
 _NEXT_WORD = re.compile(r"[ -](\w+)")
 _CLAUSE_END = re.compile(r"[.,:;!?)]| (?:und|oder)\b")
 
@@ -55,9 +57,8 @@ def term_spellings(
         forms += inflected_forms(target, matcher.language, term.part_of_speech)[1:most]
     found += [Spelling(form[0]) for form in forms if len(form) == 1 and form[0] not in term.forbidden]
     if freedom == Freedom.ANY:
-        if not place and not term.forms and (plurals := _plurals(term, draft, context)):
-            # The singular is the cheaper way to get the term over with.
-            found = [Spelling(form) for form in plurals[:most] if form not in term.forbidden] or found
+        if not place and not term.forms and _is_english_noun(term, draft, context):
+            found = _in_number_of_source(found, term, draft.segment.text, matcher.language, most) or found
         found += [
             Spelling(form[0], end) for form in forms if form[1:] for end in _at_clause_end(form[-1], text)
         ]
@@ -79,16 +80,36 @@ def _is_last_part(term: Term, draft: Draft, context: Context) -> bool:
     return not (following and is_content_word(following[1], source))
 
 
-def _plurals(term: Term, draft: Draft, context: Context) -> list[str]:
-    """The targets' plurals, if the source has a noun in the plural, and every target has one."""
+def _is_english_noun(term: Term, draft: Draft, context: Context) -> bool:
     if not term.span or base_language(context.models.languages[0]) != "en":
-        return []
-    written = draft.segment.text[slice(*term.span)].lower()
-    is_noun = "noun" in possible_parts_of_speech(draft.segment.text, term.span, "en")
-    if not (is_noun and written.endswith("s") and written != term.source.lower()):
-        return []
-    found = [plural_forms(target, context.matcher.language) for target in term.targets[:_MOST_TARGETS]]
-    return [form for forms in found for form in forms] if all(found) else []
+        return False
+    return "noun" in possible_parts_of_speech(draft.segment.text, term.span, "en")
+
+
+def _in_number_of_source(
+    spellings: list[Spelling], term: Term, text: str, language: str, most: int
+) -> list[Spelling]:
+    """A model would take the singular as the shorter form, or the plural to suit a wrong article."""
+    assert term.span
+    written = text[slice(*term.span)].lower()
+    plurals = {target: plural_forms(target, language) for target in term.targets[:_MOST_TARGETS]}
+    if written != term.source.lower():
+        forms = [form for own in plurals.values() for form in own if form not in term.forbidden]
+        return list(map(Spelling, forms[:most])) if written.endswith("s") and all(plurals.values()) else []
+    if not _is_countable(written.split()[-1]):  # "Information" may well be "Informationen".
+        return spellings
+    wrong = {
+        form
+        for target, own in plurals.items()
+        for form in own
+        if form not in term.targets and not may_be_singular(form.split()[-1], target.split()[-1])
+    }
+    return [spelling for spelling in spellings if spelling.text not in wrong]
+
+
+def _is_countable(noun: str) -> bool:
+    plurals = (form[0] for form in inflected_forms(noun, "en", "noun")[1:])
+    return any(frequency(each, "en") > _RARE_PLURAL * frequency(noun, "en") for each in plurals)
 
 
 def _at_clause_end(particle: str, draft: str) -> Iterator[str]:
