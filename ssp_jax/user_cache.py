@@ -27,15 +27,27 @@ def cached(folder: PathLike | None, key: str, make: Callable[[], bytes]) -> byte
     """The entry for `key`, which is made if it is missing or damaged. Processes can share the folder."""
     if folder is None:
         return make()
-    path = epath.Path(folder, _digest(key.encode(errors="replace")).hex())
-    with contextlib.suppress(OSError):
-        stored = path.read_bytes()
-        if stored[:_DIGEST_SIZE] == _digest(content := stored[_DIGEST_SIZE:]):
-            return content
-    content = make()
-    with contextlib.suppress(OSError, UserError), whole_file(path, "wb") as file:
-        file.write(_digest(content) + content)
+    if (content := read_entry(folder, entry_name(key))) is None:
+        write_entry(folder, entry_name(key), content := make())
     return content
+
+
+def entry_name(key: str) -> str:
+    return _digest(key.encode(errors="replace")).hex()
+
+
+def read_entry(folder: PathLike, name: str) -> bytes | None:
+    with contextlib.suppress(OSError):
+        with epath.Path(folder, name).open("rb") as file:
+            digest, content = file.read(_DIGEST_SIZE), file.read()
+        if digest == _digest(content):
+            return content
+    return None
+
+
+def write_entry(folder: PathLike, name: str, content: bytes) -> None:
+    with contextlib.suppress(OSError, UserError), whole_file(epath.Path(folder, name), "wb") as file:
+        file.write(_digest(content) + content)
 
 
 def _digest(content: bytes) -> bytes:

@@ -8,7 +8,7 @@ from ssp_jax.checkpoints import model_folder, orbax_io
 from ssp_jax.checkpoints.model_folder import Model, ModelCard
 from ssp_jax.checkpoints.run_folder import RunFolder
 from ssp_jax.errors import UserError
-from ssp_jax.model.placement import place, require_room
+from ssp_jax.model.placement import place, prepare_for
 from ssp_jax.storage import PathLike, absolute
 
 
@@ -38,7 +38,7 @@ def locate_model(path: PathLike) -> tuple[ModelCard, epath.Path]:
 def load_model(path: PathLike, dtype: str | None = None) -> Model:
     """With a `dtype`, the model is put on a device, ready for inference in that type."""
     card, weights = locate_model(path)
-    require_room(str(path), card.architecture(), dtype)
+    prepare_for(str(path), card.architecture(), dtype)
     try:
         params: dict[str, Any] = {
             name: place(name, array, card.config, dtype) if dtype else array

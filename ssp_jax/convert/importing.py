@@ -17,7 +17,7 @@ from ssp_jax.errors import UserError, require
 from ssp_jax.families.table import Family, family_of
 from ssp_jax.formats.hub import CONFIG, ModelFiles
 from ssp_jax.kernels.dense import aligned_array
-from ssp_jax.model.placement import place, require_room
+from ssp_jax.model.placement import place, prepare_for
 from ssp_jax.model.sinusoids import sinusoids
 from ssp_jax.storage import PathLike
 from ssp_jax.vocab.pretrained import PretrainedVocabulary
@@ -48,7 +48,7 @@ def convert_model(source: PathLike, dtype: str | None) -> Model:
         raise UserError(f"{files.source} cannot be imported: in its {CONFIG}, {error}.") from None
     vocabulary = PretrainedVocabulary(family.read_tokenizer(files))
     card = ModelCard(config, vocabulary, tuple(family.directions(files, vocabulary)))
-    require_room(files.source, card.architecture(), dtype)  # Before any weights are downloaded.
+    prepare_for(files.source, card.architecture(), dtype)  # Before any weights are downloaded.
 
     weights = open_weights(files)
     embedding = _take_embedding(weights, config, files.source)

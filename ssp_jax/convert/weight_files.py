@@ -30,7 +30,9 @@ class StoredTensor:
     elements: Callable[[int, int], np.ndarray]  # From a start to a stop in the flattened tensor.
 
     def read(self, out: np.ndarray | None = None) -> np.ndarray:
-        """The values in float32, in `out` if that is given."""
+        """The values in float32, in `out` if that is given. Otherwise they may be read-only."""
+        if out is None and (size := math.prod(self.shape)) <= _BLOCK:
+            return self.elements(0, size).astype(np.float32, copy=False).reshape(self.shape)
         out = np.empty(self.shape, np.float32) if out is None else out
         for start, block in self._blocks():
             out.reshape(-1)[start : start + len(block)] = block

@@ -124,6 +124,6 @@ def _from_json(path: epath.Path) -> Any:
 def _serialize(model: Any) -> bytes:
     """Text never encodes to a control piece, so a literal "</s>" or ">>fr<<" stays text."""
     for piece in model.pieces:
-        if piece.type != PieceType.UNKNOWN and NOT_TEXT.fullmatch(piece.piece):
+        if NOT_TEXT.fullmatch(piece.piece) and piece.type != PieceType.UNKNOWN:
             piece.type = PieceType.CONTROL
     return model.SerializeToString(deterministic=True)

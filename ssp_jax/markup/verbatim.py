@@ -1,6 +1,7 @@
 """Finds the text that is never translated: addresses, paths, identifiers and escapes."""
 
 import dataclasses
+import functools
 import typing
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
@@ -33,8 +34,8 @@ _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 # It has a 0 or a long part, which a section's number lacks, but not three long ones, as 1.234.167.200 euros.
 _IP_ADDRESS = rf"(?=[\d.]*(?:\.0|\d{{3}}))(?!\d+(?:\.\d{{3}}){{3}}){_OCTET}(?:\.{_OCTET}){{3}}(?!\.?\w)"
 _ESCAPE = r"\\(?:[nrt]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2})"
-_VERBATIM = regex.compile(
-    rf"""
+# It takes a while to compile, so it stays text until a line needs it.
+_VERBATIM = rf"""(?xV1)
     (?P<identifier>`[^`\s][^`\n]{{0,200}}`(?!\w))
     | (?:(?<![{_WORD}\-/\\]|{_WORD}[.+])|(?<=\\[nrt]))(?:
         (?P<address>
@@ -72,9 +73,7 @@ _VERBATIM = regex.compile(
         )(?!{_WORD})
     )
     | (?P<escape>(?:{_ESCAPE})++)
-    """,
-    regex.VERBOSE | regex.V1,
-)
+    """
 # Every match has one of these, and most lines have none.
 _SIGN = regex.compile(r"[/\\_@`$%]|\.[a-z7]|:\d|\.\d+\.\d|\(\)|(?<!\w)-[\w\-]|[a-z][a-z][A-Z]")
 _OPTION = r"--?[A-Za-z?][\w\-]*+(?:\[?[= ][A-Z][A-Z0-9_]*+\]?)?"
@@ -97,10 +96,15 @@ def find_verbatim(text: str) -> list[Verbatim]:
         return []
     return [
         Verbatim((match.start(), match.start() + len(match[0].rstrip("."))), kind)
-        for match in _VERBATIM.finditer(text)
+        for match in _verbatim().finditer(text)
         for kind in typing.get_args(VerbatimKind)
         if match[kind]
     ]
+
+
+@functools.cache
+def _verbatim() -> regex.Pattern[str]:
+    return regex.compile(_VERBATIM)
 
 
 def verbatim_codes(text: str) -> Iterator[Code]:

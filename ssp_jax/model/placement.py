@@ -12,11 +12,19 @@ from ssp_jax.config.model import ModelConfig
 from ssp_jax.errors import UserError, option
 from ssp_jax.kernels.dense import Quantized, QuantizedKernel, QuantizedTable, can_quantize
 from ssp_jax.model.architecture import Architecture, compute_type
+from ssp_jax.model.trace_cache import preload_programs
 
 _CONTAINER_LIMIT = pathlib.Path("/sys/fs/cgroup/memory.max")
 
 
-def require_room(name: str, architecture: Architecture, dtype: str | None) -> None:
+def prepare_for(name: str, architecture: Architecture, dtype: str | None) -> None:
+    """Comes before a model's weights are read, into `dtype` on a device or, without one, onto the host."""
+    _require_room(name, architecture, dtype)
+    if dtype:  # A program can only be loaded after the kernels that it calls.
+        preload_programs((architecture, dtype, gets_cpu_kernels(architecture.config, dtype)))
+
+
+def _require_room(name: str, architecture: Architecture, dtype: str | None) -> None:
     """Refuses a model that is too large for a device in `dtype` or, without one, for the host in float32."""
 
     def size(dtype: str) -> int:

@@ -14,14 +14,15 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import jax
 from jax.experimental import serialize_executable
 from jax.stages import Compiled, Lowered
 
 from ssp_jax.kernels.library import cpu_features
-from ssp_jax.user_cache import cached
+from ssp_jax.model.preloading import Preloader
+from ssp_jax.user_cache import cached, entry_name, read_entry, write_entry
 
 T = TypeVar("T")
 
@@ -37,6 +38,7 @@ _TRACED_SOURCE = (
 )
 _LEAST_TIME = "jax_persistent_cache_min_compile_time_secs"
 _changing_settings = threading.Lock()
+_preloader: Preloader[Compiled] | None = None  # That of the model which was opened last.
 
 
 def load_or_trace(key: object, trace: Callable[[], T]) -> T:
@@ -48,18 +50,33 @@ def load_or_trace(key: object, trace: Callable[[], T]) -> T:
 
 def load_or_compile(key: object, devices: Sequence[jax.Device], lower: Callable[[], Lowered]) -> Compiled:
     """The program that `lower` gives, compiled for `devices`. It must never be compiled in another way."""
-    built = []
-
-    def serialized() -> tuple[bytes, Any, Any]:
-        built.append(_compile(lower()))
-        return serialize_executable.serialize(built[0])
-
-    if not _folder() or jax.process_count() > 1:  # Hosts may wait for each other as they compile.
+    if not (folder := _folder()) or jax.process_count() > 1:  # Hosts may wait for each other as they compile.
         return _compile(lower())
-    stored = load_or_trace((key, _machine(devices)), serialized)
-    return (
-        built[0] if built else serialize_executable.deserialize_and_load(*stored, execution_devices=devices)
-    )
+    name = _entry_name(key, devices)
+    program = (_preloader and _preloader.take(name)) or _load(folder, devices, name)
+    if program is None:
+        program = _compile(lower())
+        write_entry(folder, name, pickle.dumps(serialize_executable.serialize(program)))
+    return program
+
+
+def preload_programs(model: object) -> None:
+    """Starts to load the first programs that followed this call last time, if there is one device."""
+    global _preloader
+    if (folder := _folder()) and len(devices := jax.devices()) == 1:
+        load = functools.partial(_load, folder, devices)
+        _preloader = Preloader(folder, _entry_name(("first programs", model), devices), load)
+
+
+def _entry_name(key: object, devices: Sequence[jax.Device]) -> str:
+    return entry_name(repr((key, _machine(devices), _versions())))
+
+
+def _load(folder: str, devices: Sequence[jax.Device], name: str) -> Compiled | None:
+    if (stored := read_entry(folder, name)) is None:
+        return None
+    code, inputs, outputs = pickle.loads(stored)
+    return serialize_executable.deserialize_and_load(code, inputs, outputs, execution_devices=devices)
 
 
 def _compile(lowered: Lowered) -> Compiled:
@@ -87,6 +104,8 @@ def _machine(devices: Sequence[jax.Device]) -> tuple[object, ...]:
 
 
 @functools.cache
-def _versions() -> tuple[object, ...]:
+def _versions() -> str:
     sources = [file.read_bytes() for pattern in _TRACED_SOURCE for file in sorted(_PACKAGE.glob(pattern))]
-    return sys.version, *map(importlib.metadata.version, ("jax", "jaxlib", "flax")), sources
+    return entry_name(
+        repr((sys.version, *map(importlib.metadata.version, ("jax", "jaxlib", "flax")), sources))
+    )

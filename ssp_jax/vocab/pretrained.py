@@ -54,11 +54,9 @@ class PretrainedVocabulary(Vocabulary):
         self.tokenizer = tokenizer
         self.tokens, self.symbols = tokenizer.tokens, tokenizer.symbols
         self._ancestors = tuple(ancestors)  # Fingerprints of the vocabularies that `covering` made it from.
-        self._processors = {
-            "source": sentencepiece.SentencePieceProcessor(model_proto=tokenizer.source_model),
-            "target": sentencepiece.SentencePieceProcessor(model_proto=tokenizer.target_model),
-        }
-        source = self._processors["source"]
+        processor = functools.cache(sentencepiece.SentencePieceProcessor)  # The sides often share one.
+        source = processor(model_proto=tokenizer.source_model)
+        self._processors = {"source": source, "target": processor(model_proto=tokenizer.target_model)}
         reserved = source.is_control(source.piece_to_id(list(self.tokens)))  # Such as language tokens.
         self._ids = {t: i for i, t in enumerate(self.tokens) if not (reserved[i] or NOT_TEXT.fullmatch(t))}
         self._rewrites: dict[tuple[str, Side], bool] = {}
@@ -124,7 +122,7 @@ class PretrainedVocabulary(Vocabulary):
 
     def added_characters(self) -> set[str]:
         pieces = ModelProto.FromString(self.tokenizer.source_model).pieces
-        return {p.piece for p in pieces if p.type == PieceType.USER_DEFINED and len(p.piece) == 1}
+        return {p.piece for p in pieces if len(p.piece) == 1 and p.type == PieceType.USER_DEFINED}
 
     def covering(self, sources: Iterable[str], targets: Iterable[str]) -> "PretrainedVocabulary":
         vocabulary = self._covering(sources, "source")._covering(targets, "target")

@@ -8,6 +8,7 @@ from ssp_jax.model import trace_cache
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(trace_cache, "_folder", lambda: str(tmp_path))
+    monkeypatch.setattr(trace_cache, "_preloader", None)
     return tmp_path
 
 
