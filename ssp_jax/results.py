@@ -24,6 +24,7 @@ FindingKind: TypeAlias = Literal[
     "repetition",
     "addition",
     "costly-term",
+    "part-of-speech",
     "plural-categories",
     "message-in-pieces",
     "tag-placement",

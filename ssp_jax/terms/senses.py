@@ -4,6 +4,7 @@ import collections
 import dataclasses
 from collections.abc import Sequence
 
+from ssp_jax.language.inflection import word_class
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.terms.merging import merge_repeats
 from ssp_jax.terms.term import Term
@@ -39,6 +40,17 @@ def choose_senses(line: str, language: str, terms: Sequence[Term]) -> tuple[list
 
 def fits(part_of_speech: str | None, possible: frozenset[str]) -> bool:
     return part_of_speech is None or part_of_speech.removeprefix("proper ") in possible
+
+
+def misfit(term: Term, line: str, src_lang: str, tgt_lang: str) -> str | None:
+    """Why an entry without a part of speech does not suit the word, if its targets show their class."""
+    classes = {word_class(target, tgt_lang) for target in term.targets}
+    if term.part_of_speech or not term.span or classes not in ({"noun"}, {"verb"}):
+        return None
+    (kind,), possible = classes, possible_parts_of_speech(line, term.span, src_lang)
+    if kind in possible:
+        return None
+    return f'"{term.targets[0]}" is a {kind}, and "{line[slice(*term.span)]}" is {_named(possible)} here.'
 
 
 def _choose(line: str, language: str, rivals: list[Term]) -> tuple[list[Term], list[Declined]]:

@@ -7,6 +7,7 @@ from ssp_jax.checks.findings import review, worst_first
 from ssp_jax.checks.term_use import TermUse, term_findings, uses_in
 from ssp_jax.language.numbers import number_warnings
 from ssp_jax.results import Alternative, Finding, TermResult, Translation
+from ssp_jax.terms.senses import misfit
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.protecting import Line
@@ -31,6 +32,7 @@ async def report(
         *term_findings(uses),
         *review(request.text, best.text, (), context.matcher, *context.models.languages),
         *_search_findings(drafts, context),
+        *_misfits(line, terms, context),
         *(Finding("tag-placement", warning) for warning in best.warnings),
     ]
     return Translation(
@@ -76,6 +78,14 @@ def _search_findings(drafts: Sequence[Draft], context: Context) -> Iterator[Find
                 f"The model finds this far less likely than its free translation ({cost:.0f} nats). "
                 "A term may not fit the sentence.",
             )
+
+
+def _misfits(line: Line, results: Sequence[TermResult], context: Context) -> Iterator[Finding]:
+    """A noun that is forced in the place of a verb nearly always breaks the sentence, and may cost little."""
+    for term, result in zip(line.terms, results, strict=True):
+        if result.how == "forced" and (reason := misfit(term, line.text, *context.models.languages)):
+            advice = "If the entry does not apply, give it a part of speech."
+            yield Finding("part-of-speech", f"{reason} {advice}")
 
 
 def _warnings(

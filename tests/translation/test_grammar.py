@@ -138,6 +138,29 @@ def test_an_entry_for_another_part_of_speech_is_declined_with_the_reason():
     assert "is for the noun" in found.terms[0].reason
 
 
+@pytest.mark.parametrize(
+    ("source", "target", "free", "is_flagged"),
+    [
+        ("Please book a room.", "Handbuch", "Bitte buchen Sie.", True),
+        ("Please read the book.", "buchen", "Bitte lesen Sie.", True),
+        ("Please read the book.", "Handbuch", "Bitte lesen Sie.", False),
+        ("Please book a room.", "Buchung", "Bitte zur Buchung.", False),
+    ],
+)
+def test_a_term_that_was_forced_for_another_part_of_speech_is_kept_and_flagged(
+    source, target, free, is_flagged
+):
+    found, _ = translate(source, [free, f"Bitte jetzt {target}."], Term("book", (target,)))
+    assert (found.terms[0].met, [f.kind for f in found.review]) == (True, ["part-of-speech"] * is_flagged)
+
+
+@pytest.mark.parametrize("aside", ["Hahn (Zapfen)", "Hahn &#160;Zapfen"])
+def test_a_term_is_not_added_as_an_aside(aside):
+    outputs = [f"Öffnen Sie den {words}." for words in ("Hahn", aside, "Zapfen")]
+    _, (_, forced, *_) = translate("Open the tap.", outputs, Term("tap", ("Zapfen",)))
+    assert any(mark in aside for mark in forced.forbidden)
+
+
 @pytest.mark.parametrize(("rerank", "taken", "kinds"), [(True, 1, []), (False, 0, ["number"])])
 def test_a_candidate_that_passes_the_checks_beats_a_likelier_one(rerank, taken, kinds):
     outputs = ["Warten Sie 51 Minuten.", "Warten Sie 15 Minuten."]

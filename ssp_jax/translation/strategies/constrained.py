@@ -17,6 +17,7 @@ from ssp_jax.translation.strategies.spellings import Freedom, term_spellings
 _LEAST_BEAMS = 3  # One is furthest along with the terms, one waits for their place, and one is free.
 _GROWTH = 1.25  # Besides its new terms, a forced output may well be this much longer than the free one.
 _SWITCHED_SHARE = 0.5
+_ASIDES = "(", "&"  # As in "Leerzeichen (Space)" and "&#160;Space".
 
 
 class ConstrainedSearch:
@@ -93,7 +94,7 @@ class ConstrainedSearch:
                 sampling=None,
             ),
             requirements(self._spellings, sources[0].term_positions, context.matcher.language),
-            [*forbidden_texts(draft.segment.terms, context.matcher), *self._brackets()],
+            [*forbidden_texts(draft.segment.terms, context.matcher), *self._asides()],
             # A score is a mean, so the search would ramble on to dilute the cost of an unlikely term.
             length_budget=round(_GROWTH * len(draft.best.ids)) + sum(lengths[i] for i in self._missing),
             shares=shares,
@@ -109,10 +110,11 @@ class ConstrainedSearch:
             return [*await self._outputs(dataclasses.replace(job, forbidden=[*job.forbidden, *new])), *found]
         return found
 
-    def _brackets(self) -> list[str]:
-        """Bans a bracket that has no cause, in which the model would add the term to its own word."""
+    def _asides(self) -> list[str]:
+        """Bans the marks that have no cause, behind which a model would add the term to its own word."""
         texts = self._draft.segment.text, self._draft.free.text, *self._targets.values()
-        return [] if self._freedom != Freedom.ANY or any("(" in text for text in texts) else ["("]
+        marks = _ASIDES if self._freedom == Freedom.ANY else ()
+        return [mark for mark in marks if not any(mark in text for text in texts)]
 
     async def _outputs(self, job: SearchJob) -> list[Candidate]:
         free, terms = self._draft.free.text, self._draft.segment.terms
