@@ -1,6 +1,6 @@
 """Loads the programs that a model needed first last time, while its weights are still being read.
 
-For one line, loading programs takes as long as all else after the imports, and it leaves Python free.
+For one line, loading programs takes as long as reading the model, and it does not hold the GIL.
 """
 
 from collections.abc import Callable
