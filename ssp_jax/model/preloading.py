@@ -35,4 +35,5 @@ class Preloader(Generic[T]):
                 write_entry(self._folder, self._list, " ".join(self._needed).encode())
         else:
             self._loading.clear()
-        return loading.result() if loading else None
+        # It may call kernels that were not registered yet. The caller then loads it itself.
+        return loading.result() if loading and not loading.exception() else None

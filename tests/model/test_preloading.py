@@ -22,6 +22,12 @@ def test_a_shorter_run_keeps_the_list_and_another_replaces_it(tmp_path):
     assert runs == ["---", "A", "ABC", "A-C", "A-X"]
 
 
+def test_a_program_that_failed_to_load_is_left_to_the_caller(tmp_path):
+    run(tmp_path, "a1")
+    preloader = Preloader(tmp_path, "list", int)
+    assert [preloader.take("a"), preloader.take("1")] == [None, 1]
+
+
 def test_a_damaged_list_only_costs_time(tmp_path):
     run(tmp_path, "ab")
     (tmp_path / "list").write_bytes(b"\xff" * 30)
