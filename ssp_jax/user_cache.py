@@ -27,8 +27,10 @@ def cached(folder: PathLike | None, key: str, make: Callable[[], bytes]) -> byte
     """The entry for `key`, which is made if it is missing or damaged. Processes can share the folder."""
     if folder is None:
         return make()
-    if (content := read_entry(folder, entry_name(key))) is None:
-        write_entry(folder, entry_name(key), content := make())
+    name = entry_name(key)
+    if (content := read_entry(folder, name)) is None:
+        content = make()
+        write_entry(folder, name, content)
     return content
 
 

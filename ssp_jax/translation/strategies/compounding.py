@@ -13,22 +13,20 @@ from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import with_text
+from ssp_jax.translation.strategies.constrained import forced_places, with_text
 
 _WORD_BEFORE = re.compile(r"(?:(?<![\w'’])([^\W\d]{2,}) )?\Z")
 _WORD_AFTER = re.compile(r"(?: ([^\W\d]{2,})\b)?")
 
 
 async def join_compounds(draft: Draft, context: Context) -> Draft:
-    terms, matcher, text = draft.segment.terms, context.matcher, draft.best.text
+    terms, text = draft.segment.terms, draft.best.text
     if draft.best == draft.free or tuple(map(base_language, context.models.languages)) != ("en", "de"):
         return draft
-    places = zip(terms, matcher.locate(terms, draft.free.text), matcher.locate(terms, text), strict=True)
     spaces = {
         space
-        for i, (term, was_met, place) in enumerate(places)
-        if place and not was_met and i not in draft.segment.stand_ins
-        for space in _spaces_in_compound(term, place, draft)
+        for i, place in forced_places(draft, context).items()
+        for space in _spaces_in_compound(terms[i], place, draft)
     }
     for space in sorted(spaces, reverse=True):
         text = with_linking_s(text[:space]) + "-" + text[space + 1 :]

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from ssp_jax.inference.backend import Candidate, ScoreJob, SearchJob
+from ssp_jax.language.spans import Span
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
@@ -135,6 +136,15 @@ async def as_candidate(text: str, draft: Draft, context: Context) -> Candidate:
     return await scored(
         draft.best._replace(ids=context.encoder.encode_target(text), text=text), draft, context
     )
+
+
+def forced_places(draft: Draft, context: Context) -> dict[int, Span]:
+    """Where the best output has each of the user's terms that the free translation lacks."""
+    segment = draft.segment
+    before, after = (context.matcher.locate(segment.terms, each.text) for each in (draft.free, draft.best))
+    return {
+        i: place for i, place in enumerate(after) if place and not before[i] and i not in segment.stand_ins
+    }
 
 
 async def with_text(draft: Draft, text: str, context: Context) -> Draft:

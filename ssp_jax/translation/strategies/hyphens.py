@@ -10,7 +10,7 @@ from ssp_jax.language.morphology.german import with_linking_s
 from ssp_jax.language.tags import base_language
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import with_text
+from ssp_jax.translation.strategies.constrained import forced_places, with_text
 
 _JOINT = re.compile(r"\b(?P<first>[A-ZÄÖÜ][a-zäöüß]{2,})-(?=(?P<last>[A-ZÄÖÜ][a-zäöüß]{2,})\b| und | oder )")
 _LINK = re.compile("([^aeiouy]s|en)$")  # After a vowel, an s is a plural: "Kommandos".
@@ -19,12 +19,10 @@ _LONGEST_WORD = 30  # A longer one is easier to read with its hyphen.
 
 async def close_compounds(draft: Draft, context: Context) -> Draft:
     """A hyphen that stays gets the linking s that it lacks: "Erneuerungs- und Kündigungsklauseln"."""
-    terms, matcher, text = draft.segment.terms, context.matcher, draft.best.text
-    if matcher.language != "de" or draft.best == draft.free:
+    if context.matcher.language != "de" or draft.best == draft.free:
         return draft
-    places = zip(matcher.locate(terms, draft.free.text), matcher.locate(terms, text), strict=True)
-    forced = [place for was_met, place in places if place and not was_met]
-    targets = tuple(target for term in terms for target in term.targets)
+    text, forced = draft.best.text, forced_places(draft, context).values()
+    targets = tuple(target for term in draft.segment.terms for target in term.targets)
     for joint in reversed(list(_JOINT.finditer(text))):
         first, last, end = joint["first"], joint["last"] or "", joint.end()
         if any(joint[0] in given for given in (draft.segment.text, *targets)):
