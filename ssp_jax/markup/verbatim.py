@@ -33,6 +33,8 @@ _NAME = rf"(?:[{_WORD}\-.~$%*+@]|{_PLACEHOLDER})++"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 # It has a 0 or a long part, which a section's number lacks, but not three long ones, as 1.234.167.200 euros.
 _IP_ADDRESS = rf"(?=[\d.]*(?:\.0|\d{{3}}))(?!\d+(?:\.\d{{3}}){{3}}){_OCTET}(?:\.{_OCTET}){{3}}(?!\.?\w)"
+# Capitals between underscores are a placeholder, as in "Page _PAGE_ of _PAGES_", unless they are stressed.
+_STRESSED = "ALL|ALWAYS|AND|ANY|MUST|NEVER|NO|NOT|ONLY|OR|VERY|WARNING|NICHT|NIE|NUR|PAS|JAMAIS"
 _ESCAPE = r"\\(?:[nrt]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2})"
 # It takes a while to compile, so it stays text until a line needs it.
 _VERBATIM = rf"""(?xV1)
@@ -68,6 +70,7 @@ _VERBATIM = rf"""(?xV1)
             | (?<!::)(?:[A-Za-z_][A-Za-z0-9_]*+(?:\.|::))*[A-Za-z_][A-Za-z0-9_]*+\(\)
             | (?:[A-Za-z_][A-Za-z0-9_]*+\.)*
               (?:_*+[A-Za-z][A-Za-z0-9]*+(?:_++[A-Za-z0-9]++)++_*+|__[a-z]++__)(?:\.[a-z_][a-z0-9_]++)*+
+            | _++(?!(?:{_STRESSED})_)[A-Z][A-Z0-9]++_++
             | [a-z]{{2,}}+(?:\.[a-z][A-Za-z0-9]++){{2,}}+
             | [a-z]{{2,}}+(?:[A-Z][a-z]{{2,}}+[0-9]*+)++
         )(?!{_WORD})

@@ -26,6 +26,7 @@ MARKED = {
     ],
     "identifier": [
         "Set ⟦max_line_length⟧, ⟦MAX_SIZE⟧, ⟦self._user_id⟧ and ⟦$PATH⟧ in ⟦__init__⟧.",
+        "Page ⟦_PAGE_⟧ of ⟦_PAGES_⟧, for ⟦__NAME__⟧ ⟦_BAR_⟧ 25",
         "Tell ⟦@anna⟧ to pass ⟦--dry-run⟧, ⟦--color=auto⟧ or ⟦-v⟧.",
         "Call ⟦os.path.join⟧, ⟦file.close()⟧, ⟦getUserName⟧ or ⟦`git commit -a`⟧.",
     ],
@@ -47,7 +48,7 @@ def test_verbatim_text_is_found_without_the_punctuation_around_it(kind, marked):
         "Regulation (EC) No 1/2003, Directive 95/46/EC and input/output/error",
         "Wait--what? It was -- well -- over. Vor- und Nachteile, x - y, -5",
         "It costs $5 or US$ 3.50 @ 5% in the end.then McDonald sold an iPhone on eBay for 3 kWh",
-        "_Open the file(s) and Save _As, _really_ ____",
+        "_Open the file(s) and Save _As, _really_ and _NOT_ ____",
         "Take 3 mg /week. Yes / No and ``quoted'' words",
     ],
 )
