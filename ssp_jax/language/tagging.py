@@ -7,7 +7,7 @@ answer, and a wrong answer here costs the user a required term.
 import dataclasses
 import re
 
-from ssp_jax.language.dictionary import frequency, listed_lemma
+from ssp_jax.language.dictionary import frequency, is_content_word, listed_lemma
 from ssp_jax.language.inflection import word_class
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import plain
@@ -16,6 +16,7 @@ from ssp_jax.language.tags import base_language
 ANY = frozenset({"noun", "verb", "adjective", "adverb"})
 _NOUN = frozenset({"noun"})
 _VERB = frozenset({"verb"})
+_ADJECTIVE_ONLY = frozenset({"adjective"})
 _NO_VERB = ANY - _VERB
 _REACH = 80  # In characters, on each side.
 _TOKEN = re.compile(r"\w+(?:'(?:t|s|ll|re|ve|d)\b)?|\S")
@@ -38,6 +39,7 @@ _COPULAS = _words("is are was were be been being")
 _ADVERBS = _words("also always never often then now just only first not still simply already again")
 _CLAUSE_OPENERS = _words(". ! ? : ; , ( - – • * and or but")
 _SUBORDINATORS = _words("if when that which before after until unless once where while because as then")
+_BEFORE_SUBJECT = _SUBORDINATORS | _AUXILIARIES | _ADVERBS | _words("and or but so do how what why shall")
 _QUANTIFIERS = _words("two three four five six seven eight nine ten many few several")
 _TIMES = _words("every each this")  # "The service updates every night" proves nothing.
 _DO = _words("do does did")
@@ -49,6 +51,7 @@ _PHRASE_ENDS = _PREPOSITIONS | _AUXILIARIES | _words(". ! ? : ; ) to that")
 _VERBS_WITH_OF = "approve", "consist", "dispose", "inform", "notif", "think"
 _LY = re.compile(r".{4,}(?<![bp])ly")
 _ADJECTIVE = re.compile(r"new|old|last|latest|same|other|own|current|.{3,}(ous|ful|[ai]ble|ical)")
+_ADJECTIVE_ENDING = re.compile(r"..(al|ive|ar)$")  # Not -ent or -ic: "current limit", "logic gate".
 
 _FRENCH_DETERMINERS = _words("un une des du au aux cet cette ces mon ma mes son sa ses votre vos notre nos")
 _FRENCH_BEFORE_VERB = _words("je j tu il elle on ils elles ne n se s qui veuillez")
@@ -73,14 +76,15 @@ def possible_parts_of_speech(text: str, span: Span, language: str) -> frozenset[
 
 
 def _english(context: _Neighbours) -> frozenset[str]:
-    before = [word.lower() for word in context.before]
-    after = [word.lower() for word in context.after]
+    before, after = _without_numerals(context)
     word = context.words[0].lower()
     is_participle = word.endswith(("ed", "ing")) and listed_lemma(word, "en") not in (None, word)
     if is_participle and len(context.words) > 1:
         return ANY  # A "stored procedure", or "logged in".
     is_label = context.words[0].istitle() and before[0].isalpha()  # "The Create View dialog", "Choose Save".
     ends_phrase = after[0] in _PHRASE_ENDS
+    if len(context.words) == 1 and _is_attribute(word, after[0]):
+        return ANY if is_label else _ADJECTIVE_ONLY
     if _opens_noun_phrase(before, context.words[-1].lower()):
         return _NOUN if ends_phrase else ANY if is_participle or is_label else _NO_VERB
     while before[0] in _ADVERBS or _LY.fullmatch(before[0]):
@@ -103,6 +107,25 @@ def _english(context: _Neighbours) -> frozenset[str]:
     if is_subject or (after[0] == "of" and not word.startswith(_VERBS_WITH_OF)):
         return _NO_VERB
     return _NO_VERB if ends_phrase and _lacks_subject(before, word) else ANY
+
+
+def _without_numerals(context: _Neighbours) -> tuple[list[str], list[str]]:
+    """Both sides in small letters. "Type I" has no pronoun, and "Decision No 3" no article."""
+    before, after = ([word.lower() for word in side] for side in (context.before, context.after))
+    if before[0] == "i" and context.before[1].isalpha() and before[1] not in _BEFORE_SUBJECT:
+        before[0] = "1"
+    if after[0] == "no" and (after[1].isdigit() or (after[1] == "." and after[2].isdigit())):
+        after[0] = "1"
+    return before, after
+
+
+def _is_attribute(word: str, following: str) -> bool:
+    """Whether `word` comes before a noun, and has a common adverb but a rare plural, as "national" has."""
+    if not (_ADJECTIVE_ENDING.search(word) and following.isalpha() and is_content_word(following, "en")):
+        return False
+    plain_form, adverb, plural = (frequency(word + ending, "en") for ending in ("", "ly", "s"))
+    is_verb = following in _AUXILIARIES or following.endswith(("ed", "ing"))
+    return not is_verb and 20 * plural < plain_form < 100 * adverb
 
 
 def _opens_noun_phrase(before: list[str], last: str) -> bool:
