@@ -20,8 +20,8 @@ from ssp_jax.results import PlacedTranslation, TermResult, gravity
 from ssp_jax.storage import PathLike
 from ssp_jax.terms.glossary import Glossary, glossary_for
 from ssp_jax.terms.matcher import TargetMatcher, default_match_mode
-from ssp_jax.terms.senses import choose_senses
-from ssp_jax.terms.term import MatchMode
+from ssp_jax.terms.senses import Declined, choose_entries, choose_senses
+from ssp_jax.terms.term import MatchMode, Term
 
 logger = logging.getLogger(__name__)
 
@@ -91,16 +91,7 @@ class _LineChecker:
         return min(results, key=lambda result: gravity(result.review))
 
     def _result(self, line: TranslatedLine, source: str) -> PlacedTranslation:
-        text, found = source, line.terms
-        if self.glossary is not None:
-            text = parse_line(source, self.src_lang).prose
-            found = self.glossary.match(text, lemmas=self.source_lemmas)
-        terms, declined = choose_senses(text, self.src_lang, found)
-        if self.glossary is None:
-            declined += filter(
-                None, (declined_as_verbatim(t, parse_line(source, self.src_lang)) for t in terms)
-            )
-            terms = [term for term in terms if not any(term is each.term for each in declined)]
+        terms, declined = self._terms(line, source)
         uses = term_uses(terms, parse_line(line.translation, self.tgt_lang), self.matcher)
         unused = [
             TermResult(d.term.source, d.term.targets, False, None, "declined", d.reason) for d in declined
@@ -115,3 +106,12 @@ class _LineChecker:
             path=self.path,
             place=line.place,
         )
+
+    def _terms(self, line: TranslatedLine, source: str) -> tuple[list[Term], list[Declined]]:
+        parsed = parse_line(source, self.src_lang)
+        if self.glossary is not None:
+            matches = self.glossary.match(parsed.prose, lemmas=self.source_lemmas)
+            return choose_entries(parsed.prose, self.src_lang, matches)
+        terms, declined = choose_senses(source, self.src_lang, line.terms)
+        declined += filter(None, (declined_as_verbatim(term, parsed) for term in terms))
+        return [term for term in terms if not any(term is each.term for each in declined)], declined

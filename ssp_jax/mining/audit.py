@@ -16,7 +16,7 @@ from ssp_jax.storage import PathLike
 from ssp_jax.terms.forms import FormTally
 from ssp_jax.terms.glossary import Glossary, glossary_for
 from ssp_jax.terms.matcher import SourceMatcher, TargetMatcher, default_match_mode
-from ssp_jax.terms.senses import choose_senses
+from ssp_jax.terms.senses import choose_entries
 from ssp_jax.terms.term import MatchMode, Strength, Term, entry_key
 from ssp_jax.terms.writing import Notes, write_glossary
 
@@ -158,7 +158,8 @@ def _gather(
         matched = sources.find_senses(pair[0])
         # Where the part of speech is in doubt, the sentence says nothing of any one of several entries.
         entries = {(entry_key(term), term.span) for term in matched}
-        terms = [t for t in choose_senses(pair[0], src_lang, matched)[0] if (entry_key(t), t.span) in entries]
+        applied, _ = choose_entries(pair[0], src_lang, matched)
+        terms = [term for term in applied if (entry_key(term), term.span) in entries]
         return list(
             zip(terms, targets.locate(terms, pair[1]), targets.violations(terms, pair[1]), strict=True)
         )

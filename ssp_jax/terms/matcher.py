@@ -2,13 +2,13 @@
 
 import collections
 import dataclasses
-import operator
 import typing
 from collections.abc import Iterable, Sequence
 
 from ssp_jax.errors import UserError
 from ssp_jax.language import lemmas as word_forms
 from ssp_jax.language.dictionary import has_dictionary
+from ssp_jax.language.idioms import idiom_around
 from ssp_jax.language.spans import Span, TakenText, contains, overlap
 from ssp_jax.language.spelling import fold, fold_all, is_acronym, keeps_capitals, plain, same_word
 from ssp_jax.language.tags import base_language
@@ -256,7 +256,7 @@ def _place(terms: Sequence[Term], text: str, language: str, *, lemmas: bool | No
     spans_of = collections.defaultdict(list)
     for span, term in sorted(
         SourceMatcher([terms[i] for i in missing], language, lemmas=lemmas).candidates(text),
-        key=operator.itemgetter(0),
+        key=lambda found: (bool(idiom_around(text, found[0], language)), found[0]),
     ):
         spans_of[id(term)].append(span)
     for i in sorted(missing, key=lambda i: -len(terms[i].source)):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from ssp_jax.language.idioms import idiom_around
 from ssp_jax.language.spans import Span, overlap
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.terms.senses import fits
@@ -31,7 +32,8 @@ def find_mentions(terms: Sequence[Term], unplaced: Sequence[int], text: str, lan
         rivals = [t.span for t in terms if t.span and (term.span or t.targets != term.targets)]
         for span in _repeats(term, text) if term.span else _holders(term, text):
             is_free = not any(overlap(span, other) for other in [*rivals, *(each.span for each in found)])
-            if is_free and fits(term.part_of_speech, possible_parts_of_speech(text, span, language)):
+            is_meant = fits(term.part_of_speech, possible_parts_of_speech(text, span, language))
+            if is_free and is_meant and not idiom_around(text, span, language):
                 found.append(Mention(i, span))
     return found
 

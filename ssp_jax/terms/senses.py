@@ -1,9 +1,10 @@
-"""Keeps the entries whose part of speech fits the sentence, and says why the others were set aside."""
+"""Keeps the entries whose sense fits the sentence, and says why the others were set aside."""
 
 import collections
 import dataclasses
 from collections.abc import Sequence
 
+from ssp_jax.language.idioms import idiom_around
 from ssp_jax.language.inflection import word_class
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.terms.merging import merge_repeats
@@ -16,6 +17,19 @@ class Declined:
 
     term: Term
     reason: str
+
+
+def choose_entries(line: str, language: str, matches: Sequence[Term]) -> tuple[list[Term], list[Declined]]:
+    """As `choose_senses`, for the matches of a glossary, which also finds its words in set phrases."""
+    literal, figurative = [], []
+    for term in matches:
+        if term.span and (idiom := idiom_around(line, term.span, language)):
+            reason = f'"{line[slice(*term.span)]}" is only a part of the phrase "{idiom}" here.'
+            figurative.append(Declined(term, reason))
+        else:
+            literal.append(term)
+    applied, declined = choose_senses(line, language, literal)
+    return applied, [*declined, *figurative]
 
 
 def choose_senses(line: str, language: str, terms: Sequence[Term]) -> tuple[list[Term], list[Declined]]:
@@ -76,5 +90,5 @@ def _choose(line: str, language: str, rivals: list[Term]) -> tuple[list[Term], l
 
 def _named(possible: frozenset[str]) -> str:
     if len(possible) == 1:
-        return f"a {min(possible)}"
+        return f"{'an' if possible <= {'adjective', 'adverb'} else 'a'} {min(possible)}"
     return "no noun" if "verb" in possible else "no verb"

@@ -14,6 +14,7 @@ from ssp_jax.terms.mentions import find_mentions
         ("The state of the statement.", [Term("state", ("Zustand",))], []),
         ("Enter the subdomain.", [Term("domain", ("Domain",))], []),
         ("A book helps. Please book it.", [Term("book", ("Buch",), part_of_speech="noun")], []),
+        ("In order to print an order, save the Order.", [Term("order", ("Auftrag",))], ["Order"]),
         ("A state and a state tax.", [Term("state", ("Land",)), Term("state tax", ("Steuer",))], []),
     ],
 )

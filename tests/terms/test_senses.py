@@ -1,7 +1,7 @@
 import pytest
 
 from ssp_jax import Glossary, Term
-from ssp_jax.terms.senses import choose_senses
+from ssp_jax.terms.senses import choose_entries
 
 NOUN = Term("update", ("Aktualisierung",), part_of_speech="noun")
 VERB = Term("update", ("aktualisieren",), part_of_speech="verb")
@@ -9,7 +9,7 @@ VERB = Term("update", ("aktualisieren",), part_of_speech="verb")
 
 def chosen(entries, line, language="en"):
     terms = Glossary(entries, language, "de" if language == "en" else "en").match(line, lemmas=True)
-    applied, declined = choose_senses(line, language, terms)
+    applied, declined = choose_entries(line, language, terms)
     return [term.targets for term in applied], declined
 
 
@@ -60,3 +60,54 @@ def test_german_and_french_nouns_are_told_from_verbs(language, source, noun, ver
     entries = [Term(source, ("x",), part_of_speech="noun")]
     assert chosen(entries, noun, language)[0] == [("x",)]
     assert chosen(entries, verb, language)[0] == []
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "applies"),
+    [
+        ("national", "Ask the national authorities.", False),
+        ("national", "A national of that state may apply.", True),
+        ("national", "Any national staying there may apply.", True),
+        ("terminal", "Open a terminal window.", True),
+        ("current", "Set the current limit.", True),
+        ("glass", "It comes in Type I glass vials.", True),
+        ("ship", "Then I ship it.", False),
+        ("decision", "See point 5 (Decision No 163).", True),
+    ],
+)
+def test_a_noun_is_told_from_an_adjective_and_beside_numerals(source, line, applies):
+    assert chosen([Term(source, ("X",), part_of_speech="noun")], line)[0] == [("X",)] * applies
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "figurative", "literal"),
+    [
+        ("en", "order", "Log on in order to print.", "The fault is in order 17."),
+        ("en", "account", "It takes the delay into account.", "Pay it into account 12."),
+        ("en", "account", "Account shall be taken of this.", "Take the account of a user."),
+        ("en", "instance", "Use a list, for instance.", "Stop the jobs for instance 3."),
+        ("en", "subject", "Prices are subject to change.", "Set the subject to Invoice."),
+        ("en", "event", "Call us in the event of fire.", "Look in the event log."),
+        ("en", "term", "Avoid long-term use.", "Look up a long technical term."),
+        ("de", "Regel", "In der Regel hilft das.", "Die Regel hilft."),
+        ("fr", "compte", "Il faut tenir compte du délai.", "Ouvrez un compte."),
+        ("fr", "cas", "Appelez en cas d'urgence.", "Le cas de Paul est clos."),
+    ],
+)
+def test_an_entry_does_not_apply_inside_a_set_phrase(language, source, figurative, literal):
+    entries = [Term(source, ("X",))]
+    applied, [declined] = chosen(entries, figurative, language)
+    assert (applied, declined.term.source) == ([], source)
+    assert chosen(entries, literal, language) == ([("X",)], [])
+
+
+def test_only_the_word_inside_the_phrase_is_declined_and_the_reason_names_the_phrase():
+    line = "Open the order in order to print it."
+    applied, [declined] = chosen([Term("order", ("Auftrag",))], line)
+    assert (applied, declined.term.span) == ([("Auftrag",)], (18, 23))
+    assert declined.reason == '"order" is only a part of the phrase "in order to" here.'
+
+
+def test_an_entry_for_the_whole_phrase_applies():
+    entries = [Term("charge", ("Gebühr",)), Term("free of charge", ("unentgeltlich",))]
+    assert chosen(entries, "It is free of charge.") == ([("unentgeltlich",)], [])

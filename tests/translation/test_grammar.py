@@ -154,6 +154,18 @@ def test_a_term_that_was_forced_for_another_part_of_speech_is_kept_and_flagged(
     assert (found.terms[0].met, [f.kind for f in found.review]) == (True, ["part-of-speech"] * is_flagged)
 
 
+def test_translate_and_check_both_decline_an_entry_inside_a_set_phrase():
+    source, free, term = (
+        "Log on in order to print.",
+        "Melden Sie sich an, um zu drucken.",
+        Term("order", ("Auftrag",)),
+    )
+    found, _ = translate(source, [free, "Melden Sie sich im Auftrag an, um zu drucken."], term)
+    checked = check([free], src=[source], src_lang="en", tgt_lang="de", glossary=Glossary([term], "en", "de"))
+    assert (found.text, found.terms[0].how, found.review) == (free, "declined", ())
+    assert (checked.results[0].terms, checked.results[0].review) == (found.terms, ())
+
+
 @pytest.mark.parametrize("aside", ["Hahn (Zapfen)", "Hahn &#160;Zapfen"])
 def test_a_term_is_not_added_as_an_aside(aside):
     outputs = [f"Öffnen Sie den {words}." for words in ("Hahn", aside, "Zapfen")]
