@@ -77,6 +77,7 @@ class PatternCompiler:
         self.allowed = is_text(pieces)
         self._ids = {piece: i for i, piece in enumerate(pieces) if self.allowed[i]}
         self._longest_piece = max(map(len, pieces))
+        self._next_pieces = functools.lru_cache(2**12)(self._segment)
 
     @functools.cached_property
     def token_bytes(self) -> Int[np.ndarray, "vocab bytes"]:
@@ -139,7 +140,7 @@ class PatternCompiler:
         first, *rest = self._next_pieces(text)
         return [self._next_pieces(" " + text)[0] if first == NO_PIECE else first, *rest]
 
-    def _next_pieces(self, text: str) -> list[int]:
+    def _segment(self, text: str) -> list[int]:
         """For each byte, a piece that starts there and leads on to the end: the usual or the longest."""
         data = text.encode()
         usual, end = {}, len(data)

@@ -12,6 +12,8 @@ from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold, keeps_capitals, plain, same_word
 from ssp_jax.terms.units import UnitText
 
+_SENTENCES = 32  # Forcing goes back and forth between the candidates of a line.
+
 
 @dataclasses.dataclass(frozen=True)
 class _Forms:
@@ -28,7 +30,8 @@ class ExactFinder:
         self._language, self._exact_case = language, exact_case
         # One sentence is searched for many targets in a row, and the same targets come up again and again.
         read = functools.partial(UnitText, language=language, substring=substring)
-        self.sentence, self._phrase = functools.lru_cache(1)(read), functools.lru_cache(2**16)(read)
+        self.sentence = functools.lru_cache(_SENTENCES)(read)
+        self._phrase = functools.lru_cache(2**16)(read)
 
     def find(self, target: str, text: str, part_of_speech: str | None) -> list[Span]:
         phrase, sentence = self._phrase(target), self.sentence(text)
@@ -56,8 +59,8 @@ class InflectedFinder(ExactFinder):
         super().__init__(language, exact_case=exact_case)
         self._compounds = compounds
         self._forms = functools.lru_cache(2**14)(self._inflect)
-        self._positions = functools.lru_cache(1)(self._index)
-        self._shortened = functools.lru_cache(1)(self._complete)
+        self._positions = functools.lru_cache(_SENTENCES)(self._index)
+        self._shortened = functools.lru_cache(_SENTENCES)(self._complete)
 
     def find(self, target: str, text: str, part_of_speech: str | None) -> list[Span]:
         units, sentence = self._phrase(target).units, self.sentence(text)
