@@ -14,13 +14,15 @@ _REACH = 160  # In characters, on each side.
 _TAKE = "(?:take[sn]?|took|taking)"
 _MAKE = "(?:makes?|made|making)"
 _BE = "(?:is|are|was|were|be|been|being|not)"
-_GAP = "(?: [^ .;:]+){0,14}?"
-_ALONE = r"(?= ?[,.;:)]|\Z)"
+_GAP = r"(?: [^\s.;:]+){0,14}?"
+_ALONE = r"(?=\s*[,.;:)]|\Z)"
+_NO_NOUN = rf"(?:{_ALONE}|(?= (?:and|at|before|by|for|from|in|of|on|or|since|that|to|until|when|with)\b))"
 
-# In each, the group is the phrase. Around it stands what else it needs.
+# In each, the group is the phrase. Around it stands what else it needs. A space stands for any white space.
 _IDIOMS = {
     "en": rf"""
-        (in order (?:to|that|for|not to))
+        (in order (?:to|that|not to))
+        (in order for){_GAP} to
         (in (?:case|place|view|terms|respect|light|spite|favou?r|charge) of)
         (in the (?:case|event|light|course|wake|face|interests?|absence) of)
         (in (?:case|the event that)) (?:you|the|an?|it|there|they|we)
@@ -28,9 +30,11 @@ _IDIOMS = {
         (in (?:line|accordance|keeping|conjunction) with)
         (in (?:addition|relation|contrast) to)
         (in (?:addition|turn|fact|particular|effect|return|short)){_ALONE}
-        (in (?:advance|due course|good time|the meantime|the first place|the long run))
+        (in advance){_NO_NOUN}
+        (in (?:due course|good time|the meantime|the first place|the long run))
         (?:enters?|entered|entering|entry|comes?|came|coming) (into (?:force|effect))
-        {_BE} (in (?:force|place|effect|a position to|the process of))
+        {_BE} (in (?:force|place|effect)){_NO_NOUN}
+        {_BE} (in (?:a position to|the process of))
         (by (?:means|way|virtue|reason) of)
         (with (?:respect|regard|a view) to)
         (on (?:behalf|account|the part|the grounds?) of)
@@ -40,8 +44,8 @@ _IDIOMS = {
         (for instance|of course){_ALONE}
         (free of charge)
         (at the same time|from time to time)
-        ((?:up[ -]to|out[ -]of)[ -]date)(?! \d)
-        ((?:long|medium|short)[ -]term)
+        ((?:up[\s-]to|out[\s-]of)[\s-]date)(?! \d)
+        ((?:long|medium|short)[\s-]term)
         (points? of view)
         {_BE} (subject to)
         ({_TAKE} (?:due |full )?(?:account|care|advantage|note) of)
@@ -52,11 +56,11 @@ _IDIOMS = {
         ((?:keeps?|kept|keeping) track of)
         (?:bears?|borne|bearing|keeps?|kept|keeping){_GAP} (in mind)
     """,
-    "de": """
+    "de": r"""
         (in der Regel|zum Teil|auf jeden Fall|auf keinen Fall|unter Umständen)
         (im Rahmen|im Laufe|im Zuge|im Falle?|auf Grund|mit Hilfe|an Stelle|an Hand) (?:de[rs]|eine[rs]|von)
         (in Bezug auf|im Hinblick auf|im Anschluss an|im Gegensatz zu[mr]?)
-        (in (?:Kraft|Betracht|Anspruch|Frage|Kauf)|außer Kraft|zur Verfügung|zur Folge)
+        (in (?:Kraft|Betracht|Anspruch|Frage|Kauf)|außer Kraft|zur Verfügung|zur Folge)(?! \d)
         (?:ist|sind|war|waren|nicht|Sie) (in der Lage)
         (Rechnung (?:zu )?(?:tragen|getragen))
     """,
@@ -86,5 +90,6 @@ def idiom_around(text: str, span: Span, language: str) -> str | None:
 @functools.cache
 def _idioms(language: str) -> re.Pattern[str]:
     """It looks ahead, so that one phrase can lie inside another's gap."""
-    patterns = map(str.strip, _IDIOMS.get(language, "(?!)").strip().splitlines())
-    return re.compile(rf"\b(?=(?:{'|'.join(patterns)})(?:(?<!\w)|(?![\w-])))", re.IGNORECASE)
+    lines = _IDIOMS.get(language, "(?!)").strip().splitlines()
+    any_phrase = "|".join(line.strip().replace(" ", r"\s+") for line in lines)
+    return re.compile(rf"\b(?=(?:{any_phrase})(?:(?<!\w)|(?![\w-])))", re.IGNORECASE)
