@@ -9,7 +9,8 @@ from typing import Any, Literal, TypeAlias
 from ssp_jax.corpus.pairs import Corpora
 from ssp_jax.corpus.parallel import parallel_map, useful_workers
 from ssp_jax.errors import option, require
-from ssp_jax.language.spans import Span
+from ssp_jax.language.spans import Span, contains
+from ssp_jax.markup.verbatim import find_verbatim
 from ssp_jax.mining.translations import read_translations
 from ssp_jax.progress import track
 from ssp_jax.storage import PathLike
@@ -155,7 +156,7 @@ def _gather(
     pairs: Sequence[SentencePair], sources: SourceMatcher, targets: TargetMatcher, src_lang: str
 ) -> tuple[dict[Hashable, Evidence], FormTally]:
     def check(pair: SentencePair) -> list[tuple[Term, Span | None, list[Span]]]:
-        matched = sources.find_senses(pair[0])
+        matched = _in_prose(sources.find_senses(pair[0]), pair[0])
         # Where the part of speech is in doubt, the sentence says nothing of any one of several entries.
         entries = {(entry_key(term), term.span) for term in matched}
         applied, _ = choose_entries(pair[0], src_lang, matched)
@@ -175,6 +176,12 @@ def _gather(
             if place and _is_whole(term, pair[1][slice(*place)], targets):
                 forms.add(term, pair[1], place)
     return evidence, forms
+
+
+def _in_prose(matches: Sequence[Term], text: str) -> list[Term]:
+    """A part of an address or identifier is never translated, so it says nothing of its entry."""
+    kept = [found.span for found in find_verbatim(text)]
+    return [t for t in matches if t.span and not any(contains(s, t.span) and s != t.span for s in kept)]
 
 
 def _is_whole(term: Term, found: str, matcher: TargetMatcher) -> bool:

@@ -50,6 +50,16 @@ def test_an_entry_shows_its_counts_examples_and_forms(tmp_path):
     assert entry.term.forms == ("Vertrags",)
 
 
+def test_a_word_in_an_identifier_or_a_set_phrase_is_no_evidence(tmp_path):
+    pairs = [
+        ("Place an order.", "Erteilen Sie einen Auftrag."),
+        ("Log on in order to print.", "Melden Sie sich zum Drucken an."),
+        ("Set order_id at example.org/order.", "Setzen Sie order_id auf example.org/order."),
+    ]
+    evidence = audited(tmp_path, [Term("order", ("Auftrag",))], pairs)["order"].evidence
+    assert (evidence.occurrences, evidence.agreements) == (1, 1)
+
+
 def test_thresholds_and_matching_change_the_verdicts(tmp_path):
     assert audited(tmp_path, min_count=1)["bar"].verdict == "contradicted"
     assert audited(tmp_path, min_agreement=0.9)["contract"].verdict == "contradicted"
