@@ -23,21 +23,21 @@ _IDIOMS = {
     "en": rf"""
         (in order (?:to|that|not to))
         (in order for){_GAP} to
-        (in (?:case|place|view|terms|respect|light|spite|favou?r|charge) of)
+        (in (?:case|place|view|terms|respect|light|favou?r|charge) of)
         (in the (?:case|event|light|course|wake|face|interests?|absence) of)
         (in (?:case|the event that)) (?:you|the|an?|it|there|they|we)
         (in (?:any|which|either) case){_ALONE}
-        (in (?:line|accordance|keeping|conjunction) with)
+        (in (?:line|keeping|conjunction) with)
         (in (?:addition|relation|contrast) to)
         (in (?:addition|turn|fact|particular|effect|return|short)){_ALONE}
         (in advance){_NO_NOUN}
-        (in (?:due course|good time|the meantime|the first place|the long run))
+        (in (?:due course|good time|the first place|the long run))
         (?:enters?|entered|entering|entry|comes?|came|coming) (into (?:force|effect))
         {_BE} (in (?:force|place|effect)){_NO_NOUN}
         {_BE} (in (?:a position to|the process of))
         (by (?:means|way|virtue|reason) of)
         (with (?:respect|regard|a view) to)
-        (on (?:behalf|account|the part|the grounds?) of)
+        (on (?:account|the part|the grounds?) of)
         (on the (?:one|other) hand)
         (as a (?:result|matter) of)
         (as a (?:result|rule|whole)),
@@ -78,11 +78,13 @@ _IDIOMS = {
 
 
 def idiom_around(text: str, span: Span, language: str) -> str | None:
-    """The set phrase that `text[span]` is only a part of. English, German and French have some."""
+    """The set phrase that `text[span]` is a word of. Several words, such as "in case", may well mean it."""
     start, end = span
+    if not text[start:end].isalpha():
+        return None
     for found in _idioms(base_language(language)).finditer(text, max(start - _REACH, 0), end + _REACH):
         phrase = found.span(found.lastindex or 0)
-        if contains(phrase, span) and phrase != span:
+        if contains(phrase, span):
             return text[slice(*phrase)]
     return None
 

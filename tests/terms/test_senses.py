@@ -112,6 +112,7 @@ def test_only_the_word_inside_the_phrase_is_declined_and_the_reason_names_the_ph
     assert declined.reason == '"order" is only a part of the phrase "in order to" here.'
 
 
-def test_an_entry_for_the_whole_phrase_applies():
-    entries = [Term("charge", ("Gebühr",)), Term("free of charge", ("unentgeltlich",))]
+@pytest.mark.parametrize("source", ["free of charge", "of charge"])
+def test_an_entry_for_several_words_of_a_phrase_applies(source):
+    entries = [Term("charge", ("Gebühr",)), Term(source, ("unentgeltlich",))]
     assert chosen(entries, "It is free of charge.") == ([("unentgeltlich",)], [])
