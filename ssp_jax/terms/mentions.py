@@ -32,8 +32,11 @@ def find_mentions(terms: Sequence[Term], unplaced: Sequence[int], text: str, lan
         rivals = [t.span for t in terms if t.span and (term.span or t.targets != term.targets)]
         for span in _repeats(term, text) if term.span else _holders(term, text):
             is_free = not any(overlap(span, other) for other in [*rivals, *(each.span for each in found)])
-            is_meant = fits(term.part_of_speech, possible_parts_of_speech(text, span, language))
-            if is_free and is_meant and not idiom_around(text, span, language):
+            if (
+                is_free
+                and fits(term.part_of_speech, possible_parts_of_speech(text, span, language))
+                and not idiom_around(text, span, language)
+            ):
                 found.append(Mention(i, span))
     return found
 
