@@ -12,8 +12,8 @@ import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, Int
 
 from ssp_jax.inference.row_program import row_program
-from ssp_jax.kernels import top_k as cpu
-from ssp_jax.kernels.dense import exact, is_quantized
+from ssp_jax.kernels.vocabulary import ScreenedLogProbs, whole
+from ssp_jax.kernels.weights import exact
 from ssp_jax.model.activations import Decoded, Memory
 from ssp_jax.model.architecture import Architecture, Params
 from ssp_jax.model.cache import Cache, decode_step, opened_cache
@@ -21,7 +21,7 @@ from ssp_jax.model.rows import Source, Target
 from ssp_jax.search.beam import BeamConfig, Pieces, Search, advance, begin
 from ssp_jax.search.patterns import Constraints
 from ssp_jax.search.refinement import Canvas, Policy, RefinementConfig, refine
-from ssp_jax.search.top_k import likeliest
+from ssp_jax.search.top_k import DenseLogProbs, LogProbs
 
 
 class Arrivals(NamedTuple):
@@ -93,22 +93,25 @@ def search(
 
     def step(
         caches: list[Cache], tokens: Array, parents: Array, time: Array
-    ) -> tuple[Array, Array, list[Cache]]:
+    ) -> tuple[LogProbs, Array, list[Cache]]:
         outputs = [
             decode_step(model, memory, cache, tokens, parents, time)
             for model, memory, cache in zip(models, memories, caches, strict=True)
         ]
         log_probs, alignments, caches = map(list, zip(*outputs, strict=True))
         alignment = alignments[0] * words
-        return (
-            functools.reduce(jnp.add, map(jnp.multiply, shares, log_probs)) if models[1:] else log_probs[0],
-            alignment / (alignment.sum(-1, keepdims=True) + 1e-6),
-            caches,
-        )
+        return _mean(log_probs, shares), alignment / (alignment.sum(-1, keepdims=True) + 1e-6), caches
 
-    top_k = cpu.likeliest if is_quantized(params[0]) else likeliest
-    state, caches = advance(step, caches, state, pieces, config, until[0], top_k)
+    state, caches = advance(step, caches, state, pieces, config, until[0])
     return PoolState(state, memories, caches)
+
+
+def _mean(log_probs: Sequence[Array | ScreenedLogProbs], shares: Float[Array, " models"]) -> LogProbs:
+    screened = [each for each in log_probs if isinstance(each, ScreenedLogProbs)]
+    if len(screened) == len(log_probs):
+        return ScreenedLogProbs.mean(screened, shares)
+    first, *others = values = list(map(whole, log_probs))
+    return DenseLogProbs(functools.reduce(jnp.add, map(jnp.multiply, shares, values)) if others else first)
 
 
 @row_program(static=2, shared=["params", "opens_word"])

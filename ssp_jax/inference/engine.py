@@ -11,7 +11,7 @@ from ssp_jax.errors import require
 from ssp_jax.inference import compiled
 from ssp_jax.inference.backend import AlignJob, Candidate, DraftToken, RefineJob, ScoreJob
 from ssp_jax.inference.devices import Devices, padded, source_rows, target_rows
-from ssp_jax.kernels.dense import is_quantized
+from ssp_jax.kernels.weights import is_quantized
 from ssp_jax.model.architecture import Params
 from ssp_jax.model.placement import place
 from ssp_jax.model.rows import HostArray

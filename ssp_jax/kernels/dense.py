@@ -2,7 +2,6 @@
 
 import ctypes
 import dataclasses
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import jax
@@ -18,7 +17,7 @@ _LEAST_SIDE = 384  # A narrower model spends its time elsewhere.
 _ALIGNMENT = 64  # In bytes. On a CPU, JAX takes over an array that is aligned so, and copies any other.
 
 
-class _Rounded(NamedTuple):
+class Rounded(NamedTuple):
     """A matrix in the order in which the kernel reads it: panels of 64 outputs, four inputs at a time."""
 
     values: Int8[Array, "panels inputs/4 64 4"]
@@ -34,13 +33,13 @@ class _Rounded(NamedTuple):
 class QuantizedKernel:
     """A dense layer's matrix, in three bytes a weight. With the remainders it is as good as float32."""
 
-    rounded: _Rounded
+    rounded: Rounded
     remainders: Int16[Array, "outputs inputs"]
 
     @classmethod
     def of(cls, kernel: Float[np.ndarray, "inputs outputs"]) -> "QuantizedKernel":
         remainders: Any = aligned_array(kernel.shape[::-1], np.int16)
-        return cls(_round(kernel.T, remainders), remainders)
+        return cls(round_weights(kernel.T, remainders), remainders)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -56,47 +55,6 @@ class QuantizedKernel:
         return jax.ffi.ffi_call("ssp_dense", result)(x, *self.rounded)
 
 
-@jax.tree_util.register_dataclass
-@dataclasses.dataclass(frozen=True)
-class QuantizedTable:
-    """The output layer's table, with a copy in int8 that screens the vocabulary."""
-
-    rounded: _Rounded
-    table: Float[Array, "vocab width"]
-
-    @classmethod
-    def of(cls, table: Any) -> "QuantizedTable":
-        return cls(_round(np.asarray(table), None), table)
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.table.shape
-
-    def exact(self) -> Float[Array, "vocab width"]:
-        return self.table
-
-    def log_probs(
-        self, states: Float[Array, "*batch width"], bias: Float[Array, " vocab"]
-    ) -> Float[Array, "*batch vocab"]:
-        """The best 8 logits are exact. Other tokens keep their estimates, so a term can still ask for them.
-
-        A state of zeros is taken for padding, and gets zeros.
-        """
-        result = jax.ShapeDtypeStruct((*states.shape[:-1], len(self.table)), jnp.float32)
-        return jax.ffi.ffi_call("ssp_screened_log_probs", result)(states, *self.rounded, self.table, bias)
-
-
-Quantized = QuantizedKernel | QuantizedTable
-
-
-def is_quantized(params: Mapping[str, Any]) -> bool:
-    return any(isinstance(weights, Quantized) for weights in params.values())
-
-
-def exact(weights: Array | Quantized) -> Array:
-    return weights.exact() if isinstance(weights, Quantized) else weights
-
-
 def can_quantize(*sides: int) -> bool:
     """Whether the kernels are there, and would speed up a matrix with these sides."""
     return all(side >= _LEAST_SIDE and side % _GROUP == 0 for side in sides) and load_kernels() is not None
@@ -110,7 +68,9 @@ def aligned_array(shape: tuple[int, ...], dtype: type = np.float32) -> np.ndarra
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
-def _round(matrix: Float[np.ndarray, "outputs inputs"], remainders: np.ndarray | None) -> _Rounded:
+def round_weights(
+    matrix: Float[np.ndarray, "outputs inputs"], remainders: np.ndarray | None = None
+) -> Rounded:
     matrix = np.ascontiguousarray(matrix, np.float32)
     panels, inputs = -(-len(matrix) // _PANEL), matrix.shape[1]
     parts: list[Any] = [
@@ -123,4 +83,4 @@ def _round(matrix: Float[np.ndarray, "outputs inputs"], remainders: np.ndarray |
     assert library is not None
     results = (None if array is None else array.ctypes for array in (*parts, remainders))
     library.round_weights(matrix.ctypes, *map(ctypes.c_int64, matrix.shape), *results)
-    return _Rounded(*parts)
+    return Rounded(*parts)

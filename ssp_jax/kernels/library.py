@@ -24,7 +24,7 @@ _HANDLERS = (
     "ssp_attention_to_ancestors",
     "ssp_dense",
     "ssp_likeliest",
-    "ssp_screened_log_probs",
+    "ssp_screened_logits",
 )
 _CPU_INFO = Path("/proc/cpuinfo")
 

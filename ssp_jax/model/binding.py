@@ -7,7 +7,7 @@ import jax
 from flax import nnx
 from jaxtyping import Array, PRNGKeyArray
 
-from ssp_jax.kernels.dense import is_quantized
+from ssp_jax.kernels.weights import is_quantized
 from ssp_jax.model.attention import Attention
 from ssp_jax.model.transformer import Transformer
 

@@ -12,6 +12,7 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, Int
 
+from ssp_jax.kernels.vocabulary import ScreenedLogProbs
 from ssp_jax.model.activations import (
     Ancestors,
     Decoded,
@@ -62,7 +63,7 @@ def decode_step(
     tokens: Int[Array, "rows beams"],
     parents: Int[Array, "rows beams"],
     time: Int[Array, " rows"],
-) -> tuple[Float[Array, "rows beams vocab"], Float[Array, "rows beams source"], Cache]:
+) -> tuple[Float[Array, "rows beams vocab"] | ScreenedLogProbs, Float[Array, "rows beams source"], Cache]:
     """Appends `tokens` to the beams `parents`, in rows of one sentence each. An idle beam's token is -1.
 
     Returns the next token's log-probabilities, the source positions it is aligned to, and the new cache.
@@ -71,7 +72,7 @@ def decode_step(
         tokens = jnp.where((time[:, None] == 0) & (tokens >= 0), model.target_token, tokens)
         time = time + 1
     decoded, cache = _append(model, memory, cache, tokens, parents, time)
-    return model.log_probs(memory, decoded), decoded.alignment, cache
+    return model.lazy_log_probs(memory, decoded), decoded.alignment, cache
 
 
 def _append(

@@ -10,7 +10,9 @@ from rich.filesize import decimal
 
 from ssp_jax.config.model import ModelConfig
 from ssp_jax.errors import UserError, option
-from ssp_jax.kernels.dense import Quantized, QuantizedKernel, QuantizedTable, can_quantize
+from ssp_jax.kernels.dense import QuantizedKernel, can_quantize
+from ssp_jax.kernels.vocabulary import QuantizedTable
+from ssp_jax.kernels.weights import Quantized
 from ssp_jax.model.architecture import Architecture, compute_type
 from ssp_jax.model.trace_cache import preload_programs
 

@@ -7,7 +7,8 @@ from jax.typing import DTypeLike
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
 from ssp_jax.config.model import NEVER, ModelConfig
-from ssp_jax.kernels.dense import QuantizedTable, exact
+from ssp_jax.kernels.vocabulary import QuantizedTable, ScreenedLogProbs, whole
+from ssp_jax.kernels.weights import exact
 from ssp_jax.model.activations import Decoded, Memory, same_sentence, visibility_bias
 from ssp_jax.model.edit_heads import EditHeads
 from ssp_jax.model.layers import dropout, split_key
@@ -106,6 +107,13 @@ class Transformer(nnx.Module):
         return (logits + bias if is_biased else logits).reshape(*states.shape[:-1], -1)
 
     def log_probs(self, memory: Memory, decoded: Decoded) -> Float[Array, "rows queries vocab"]:
+        return whole(self.lazy_log_probs(memory, decoded))
+
+    def lazy_log_probs(
+        self, memory: Memory, decoded: Decoded
+    ) -> Float[Array, "rows queries vocab"] | ScreenedLogProbs:
+        """As `log_probs`, but those of the CPU's kernel are left as they come."""
+        generated: Array | ScreenedLogProbs
         if isinstance(self._output_table, QuantizedTable):
             states, _, bias = self._output_layer(decoded.states)
             generated = self._output_table.log_probs(states, bias)
@@ -113,7 +121,7 @@ class Transformer(nnx.Module):
             generated = jax.nn.log_softmax(self.logits(decoded.states))
         if (mixture := self._mixture(memory, decoded)) is None:
             return generated
-        return mixture.log_probs(generated, mixture.copied_onto(self.vocab_size, memory.source.ids))
+        return mixture.log_probs(whole(generated), mixture.copied_onto(self.vocab_size, memory.source.ids))
 
     def label_log_probs(
         self, memory: Memory, decoded: Decoded, labels: Int[Array, "rows queries"]

@@ -11,7 +11,7 @@ from jaxtyping import Array, Bool, Float, Int
 from ssp_jax.search import constraints as terms
 from ssp_jax.search.patterns import BOUNDARY, Constraints
 from ssp_jax.search.sampling import Sampling
-from ssp_jax.search.top_k import Choices, TopK, likeliest
+from ssp_jax.search.top_k import Choices, LogProbs
 
 # For pruning, as in Freitag and Al-Onaizan (2017), with recombination. Chosen with t5-small on software help.
 _THRESHOLD = 2.0  # In nats below the best hypothesis.
@@ -26,7 +26,7 @@ class Step(Protocol):
         parents: Int[Array, "rows beams"],
         time: Int[Array, " rows"],
         /,
-    ) -> tuple[Float[Array, "rows beams vocab"], Float[Array, "rows beams source"], Any]:
+    ) -> tuple[LogProbs, Float[Array, "rows beams source"], Any]:
         """Appends `tokens` to the previous call's beams `parents`. A row at time 0 starts a new sentence.
 
         A token of -1 marks a beam whose results do not matter.
@@ -123,7 +123,6 @@ def advance(
     pieces: Pieces,
     config: BeamConfig,
     until: Int[Array, ""] | int = 0,
-    top_k: TopK = likeliest,
 ) -> tuple[Search, Any]:
     """Searches until at most `until` rows are active. A row's result does not depend on the other rows."""
 
@@ -136,7 +135,7 @@ def advance(
         log_probs, alignment, cache = step(
             cache, jnp.where(is_live, tokens, -1), search.beams.parents, search.time
         )
-        extend = jax.vmap(functools.partial(_extend, config, pieces, top_k))
+        extend = jax.vmap(functools.partial(_extend, config, pieces))
         return extend(search, log_probs, alignment), cache
 
     return jax.lax.while_loop(lambda state: state[0].active.sum() > until, body, (search, cache))
@@ -145,21 +144,20 @@ def advance(
 def _extend(
     config: BeamConfig,
     pieces: Pieces,
-    top_k: TopK,
     row: Search,
-    log_probs: Float[Array, "beams vocab"],
+    log_probs: LogProbs,
     alignment: Float[Array, "beams source"],
 ) -> Search:
     """One step for one sentence."""
     time, limit, beams = row.time, row.limit, row.beams
-    end_log_probs = log_probs[:, config.end]
+    end_log_probs = log_probs.at(jnp.full((config.beams, 1), config.end))[:, 0]
     ending = beams.log_probs + end_log_probs
-    choices = Choices(log_probs, pieces.allowed, top_k)
+    choices = Choices(log_probs, pieces.allowed)
     if row.constraints is not None and pieces.token_bytes is not None:
         after = _forced_continuations(beams, choices, time, alignment, row.constraints, pieces.token_bytes)
         may_end = terms.may_end(row.constraints, beams.tracking)
     elif config.sampling:
-        odds = jnp.where(pieces.allowed, log_probs[0], -jnp.inf)
+        odds = jnp.where(pieces.allowed, log_probs.whole()[0], -jnp.inf)
         odds = odds.at[config.end].set(jnp.where(time > 0, end_log_probs[0], -jnp.inf))
         token = config.sampling.draw(row.seed, time, odds)
         after = beams._replace(ids=beams.ids.at[:, time].set(token), log_probs=beams.log_probs + odds[token])

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from ssp_jax.kernels.attention import attention, attention_to_ancestors
-from ssp_jax.kernels.dense import QuantizedKernel, QuantizedTable
-from ssp_jax.kernels.top_k import likeliest
+from ssp_jax.kernels.dense import QuantizedKernel
+from ssp_jax.kernels.vocabulary import QuantizedTable, ScreenedLogProbs
 
 multiply = jax.jit(QuantizedKernel.multiply)
+screen = jax.jit(QuantizedTable.log_probs)
 
 
 def normal(*shape):
@@ -56,7 +57,7 @@ def test_the_remainders_restore_the_matrix():
 def test_the_best_logits_are_exact_and_all_others_are_near():
     table, states, bias = normal(1003, 384) / 5, normal(5, 384), normal(1003)
     exact = np.asarray(jax.nn.log_softmax(states @ table.T + bias))
-    errors = np.asarray(jax.jit(QuantizedTable.log_probs)(QuantizedTable.of(table), states, bias)) - exact
+    errors = np.asarray(screen(QuantizedTable.of(table), states, bias).whole()) - exact
     of_best = np.take_along_axis(errors, np.argsort(-exact)[:, :5], 1)
     np.testing.assert_allclose(of_best - of_best[:, :1], 0, atol=1e-4)
     assert abs(of_best).max() < 0.02 < abs(errors).max() < 0.4
@@ -95,9 +96,25 @@ def test_a_beam_attends_to_its_own_slots_alone(width, bias_heads):
         np.testing.assert_allclose(found[row, beam], expected.ravel(), atol=2e-5)
 
 
-def test_the_likeliest_allowed_tokens_come_in_order():
-    scores, allowed = normal(2, 3, 1003).round(1), normal(1003) > 0
-    found = jax.vmap(lambda row: likeliest(row, allowed, 5))(scores)
+@pytest.mark.parametrize("shares", [[1.0], [0.25, 0.75]])
+def test_the_likeliest_allowed_tokens_of_a_mean_come_in_order(shares):
+    table, allowed = normal(1003, 384) / 5, normal(1003) > 1
+    table[500:] = table[:503]  # Ties.
+    each = [screen(QuantizedTable.of(table), x, np.zeros(1003)) for x in normal(len(shares), 2, 3, 384)]
+    mean = ScreenedLogProbs.mean(each, np.float32(shares))
+    expected = sum(share * np.asarray(own.whole()) for share, own in zip(shares, each, strict=True))
+    best = jax.vmap(lambda row: row.likeliest(allowed, 5))(mean)
     np.testing.assert_array_equal(
-        found, np.argsort(-np.where(allowed, scores, -np.inf), stable=True)[..., :5]
+        best, np.argsort(-np.where(allowed, expected, -np.inf), stable=True)[..., :5]
     )
+    np.testing.assert_allclose(mean.at(best), np.take_along_axis(expected, np.asarray(best), -1), atol=1e-5)
+
+
+def test_padding_reads_as_zeros_and_a_nan_stays_one():
+    states = normal(3, 384)
+    states[0], states[1, 7] = 0, np.nan
+    found = screen(QuantizedTable.of(normal(1003, 384)), states, normal(1003))
+    padding, poisoned, real = np.asarray(found.whole())
+    assert not padding.any()
+    assert np.isnan(poisoned).all()
+    assert found.likeliest(np.ones(1003, bool), 1).tolist() == [[0], [0], [real.argmax()]]

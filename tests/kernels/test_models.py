@@ -10,7 +10,8 @@ from ssp_jax import Term, Translator
 from ssp_jax.checkpoints.model_folder import Direction, Model, ModelCard
 from ssp_jax.cli.main import main
 from ssp_jax.config.model import ModelConfig
-from ssp_jax.kernels.dense import is_quantized
+from ssp_jax.kernels.vocabulary import whole
+from ssp_jax.kernels.weights import is_quantized
 from ssp_jax.model.cache import decode_step, empty_cache
 from ssp_jax.model.placement import place
 from ssp_jax.training.packing import Widths, pack
@@ -65,7 +66,7 @@ def test_stepping_through_reordered_beams_gives_nearly_the_same_log_probabilitie
 
         def step(cache, arguments):
             found, _, cache = decode_step(model, memory, cache, *arguments)
-            return cache, found
+            return cache, whole(found)
 
         return jax.lax.scan(step, empty_cache(model, 1, 3, 6), (tokens, parents, np.arange(5)[:, None]))[1]
 

@@ -12,6 +12,7 @@ import pytest
 from ssp_jax.search.beam import BeamConfig, Pieces, advance, begin
 from ssp_jax.search.patterns import PatternCompiler, Requirement, Spelling, stack_constraints
 from ssp_jax.search.sampling import Sampling
+from ssp_jax.search.top_k import DenseLogProbs
 
 PIECES = [b"", b" a", b" b", b"b", b" ab"]  # Id 0 starts and ends a sentence.
 COMPILER = PatternCompiler(PIECES, encode=lambda _: [])
@@ -33,7 +34,7 @@ def search(config, tables, limits, forcing=None, alignment=None, length_budget=L
     def step(previous, tokens, parents, time):
         focus = jnp.zeros(1) if alignment is None else alignment[time[0]]
         return (
-            tables[rows, previous[rows, parents], tokens],
+            DenseLogProbs(tables[rows, previous[rows, parents], tokens]),
             jnp.broadcast_to(focus, (*tokens.shape, 1)),
             tokens,
         )

@@ -147,13 +147,10 @@ void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t colu
   }
 }
 
-// y = x @ w, for `count` rows.
-inline void Multiply(ffi::ThreadPool& pool, const Inputs& x, int64_t count, const Weights& w, float* y) {
+// y = x @ w, in the rows that `x` has kept. `finish` is called with each panel as soon as it is written.
+template <typename Finish>
+void Multiply(ffi::ThreadPool& pool, const Inputs& x, const Weights& w, float* y, Finish finish) {
   int64_t rows = x.rows.size(), panels = (w.outputs + kPanel - 1) / kPanel;
-  ParallelFor(pool, count, (count - rows) * w.outputs, [&](int64_t row) {
-    if (!std::binary_search(x.rows.begin(), x.rows.end(), row))
-      std::fill_n(y + row * w.outputs, w.outputs, 0.f);
-  });
   // Fetching a weight from memory takes as long as a few rows' products with it.
   ParallelFor(pool, panels, (rows + 8) * w.inputs * w.outputs / 4, [&](int64_t panel) {
     const int8_t* next = w.values + std::min(panel + 1, panels - 1) * kPanel * w.inputs;
@@ -165,5 +162,6 @@ inline void Multiply(ffi::ThreadPool& pool, const Inputs& x, int64_t count, cons
         });
       }
     }
+    finish(panel);
   });
 }

@@ -17,30 +17,55 @@ static ffi::Error Dense(ffi::ThreadPool pool, F32 x, S8 values, S32 offsets, F32
   Weights weights{
       values.typed_data(),   offsets.typed_data(), scales.typed_data(), gains.typed_data(), inputs,
       y->dimensions().back()};
-  Multiply(pool, Inputs(x.typed_data(), rows, weights), rows, weights, y->typed_data());
+  Inputs kept(x.typed_data(), rows, weights);
+  for (int64_t row = 0; row < rows; ++row) {
+    if (!std::binary_search(kept.rows.begin(), kept.rows.end(), row))
+      std::fill_n(y->typed_data() + row * weights.outputs, weights.outputs, 0.f);
+  }
+  Multiply(pool, kept, weights, y->typed_data(), [](int64_t) {});
   return ffi::Error::Success();
 }
 
-static ffi::Error ScreenedLogProbs(ffi::ThreadPool pool, F32 states, S8 values, S32 offsets, F32 scales,
-                                   F32 gains, F32 table, F32 bias, ffi::Result<F32> result) {
-  int64_t vocab = table.dimensions()[0], width = table.dimensions()[1], rows = states.element_count() / width;
+static ffi::Error ScreenedLogits(ffi::ThreadPool pool, F32 states, S8 values, S32 offsets, F32 scales,
+                                 F32 gains, F32 table, F32 bias, ffi::Result<F32> logits,
+                                 ffi::Result<F32> peaks, ffi::Result<F32> normalisers) {
+  int64_t vocab = table.dimensions()[0], width = table.dimensions()[1], panels = peaks->dimensions().back();
   Weights weights{
       values.typed_data(), offsets.typed_data(), scales.typed_data(), gains.typed_data(), width, vocab};
-  Inputs x(states.typed_data(), rows, weights);
-  Multiply(pool, x, rows, weights, result->typed_data());
-  ParallelFor(pool, x.rows.size(), 16 * x.rows.size() * vocab, [&](int64_t i) {
-    RefineAndNormalise(result->typed_data() + x.rows[i] * vocab, vocab,
-                       states.typed_data() + x.rows[i] * width, width, table.typed_data(), bias.typed_data());
+  Inputs x(states.typed_data(), normalisers->element_count(), weights);
+  std::fill_n(peaks->typed_data(), peaks->element_count(), -INFINITY);
+  std::fill_n(normalisers->typed_data(), normalisers->element_count(), -INFINITY);
+  std::vector<float> sums(peaks->element_count());
+  auto estimates = [&, all = logits->typed_data(), tops = peaks->typed_data()](int64_t row) {
+    return Estimates{all + row * vocab, tops + row * panels, &sums[row * panels], vocab, panels};
+  };
+  Multiply(pool, x, weights, logits->typed_data(), [&](int64_t panel) {
+    for (int64_t row : x.rows) estimates(row).AddBias(panel, bias.typed_data());
+  });
+  ParallelFor(pool, x.rows.size(), x.rows.size() * vocab, [&](int64_t i) {
+    int64_t row = x.rows[i];
+    estimates(row).Refine(states.typed_data() + row * width, width, table.typed_data(), bias.typed_data());
+    normalisers->typed_data()[row] = estimates(row).Normaliser();
   });
   return ffi::Error::Success();
 }
 
-static ffi::Error Likeliest(ffi::ThreadPool pool, F32 scores, Pred allowed, ffi::Result<S32> best) {
-  int64_t vocab = scores.dimensions().back(), count = best->dimensions().back();
-  ParallelFor(pool, scores.element_count() / vocab, 4 * scores.element_count(), [&](int64_t row) {
-    FindBest(scores.typed_data() + row * vocab, vocab, allowed.typed_data(), count,
-             best->typed_data() + row * count);
-  });
+static ffi::Error Likeliest(Pred allowed, F32 shares, F32 peaks, ffi::RemainingArgs logits,
+                            ffi::Result<S32> best) {
+  int64_t vocab = allowed.element_count(), panels = peaks.dimensions().back(), models = logits.size();
+  int64_t count = best->dimensions().back();
+  std::vector<const float*> each;
+  for (int64_t model = 0; model < models; ++model) each.push_back(logits.get<F32>(model)->typed_data());
+  for (int64_t row = 0; row < int64_t(peaks.element_count()) / panels; ++row) {
+    auto mean = [&](int64_t token) {
+      float sum = allowed.typed_data()[token] ? 0 : -INFINITY;
+      for (int64_t model = 0; model < models; ++model)
+        sum += shares.typed_data()[row * models + model] * each[model][row * vocab + token];
+      return sum;
+    };
+    const float* own = peaks.typed_data() + row * panels;
+    FindBest(mean, {own, own + panels}, vocab, count, best->typed_data() + row * count);
+  }
   return ffi::Error::Success();
 }
 
@@ -96,9 +121,10 @@ static auto Threaded() { return ffi::Ffi::Bind().Ctx<ffi::ThreadPool>(); }
 static auto WithWeights() { return Threaded().Arg<F32>().Arg<S8>().Arg<S32>().Arg<F32>().Arg<F32>(); }
 
 XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_dense, Dense, WithWeights().Ret<F32>());
-XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_screened_log_probs, ScreenedLogProbs,
-                              WithWeights().Arg<F32>().Arg<F32>().Ret<F32>());
-XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_likeliest, Likeliest, Threaded().Arg<F32>().Arg<Pred>().Ret<S32>());
+XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_screened_logits, ScreenedLogits,
+                              WithWeights().Arg<F32>().Arg<F32>().Ret<F32>().Ret<F32>().Ret<F32>());
+XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_likeliest, Likeliest,
+                              ffi::Ffi::Bind().Arg<Pred>().Arg<F32>().Arg<F32>().RemainingArgs().Ret<S32>());
 XLA_FFI_DEFINE_HANDLER_SYMBOL(ssp_attention, Attention,
                               Threaded().Arg<F32>().Arg<Any>().Arg<Any>().Arg<F32>().Ret<F32>().Ret<F32>());
 XLA_FFI_DEFINE_HANDLER_SYMBOL(
