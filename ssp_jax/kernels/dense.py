@@ -2,6 +2,7 @@
 
 import ctypes
 import dataclasses
+import functools
 from typing import Any, NamedTuple
 
 import jax
@@ -15,6 +16,8 @@ from ssp_jax.kernels.library import load_kernels
 _PANEL, _GROUP, _REMAINDER_STEPS = 64, 128, 65534
 _LEAST_SIDE = 384  # A narrower model spends its time elsewhere.
 _ALIGNMENT = 64  # In bytes. On a CPU, JAX takes over an array that is aligned so, and copies any other.
+# Each group of inputs is rotated by it before it is rounded, and so are their weights.
+_HADAMARD = functools.reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * (_GROUP.bit_length() - 1))
 
 
 class Rounded(NamedTuple):
@@ -47,7 +50,8 @@ class QuantizedKernel:
 
     def exact(self) -> Float[Array, "inputs outputs"]:
         steps = self.rounded.values.swapaxes(1, 2).reshape(self.remainders.shape)
-        return ((steps + self.remainders / _REMAINDER_STEPS) * self.rounded.gains).T * self.rounded.scales
+        rotated = (steps + self.remainders / _REMAINDER_STEPS).reshape(-1, _GROUP)
+        return ((rotated @ _HADAMARD).reshape(steps.shape) * self.rounded.gains).T * self.rounded.scales
 
     def multiply(self, x: Float[Array, "*batch inputs"]) -> Float[Array, "*batch outputs"]:
         """Rounds `x` too. Rows of zeros cost nothing."""

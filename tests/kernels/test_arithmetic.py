@@ -35,8 +35,16 @@ def test_large_inputs_with_small_weights_do_not_drown_the_others():
 
 
 def test_the_largest_inputs_and_weights_do_not_overflow():
-    x, matrix = np.ones((1, 384), np.float32), np.ones((384, 384), np.float32)
-    np.testing.assert_allclose(multiply(QuantizedKernel.of(matrix), x), 384, rtol=1e-5)
+    x = np.float32(np.arange(384) % 128 == 0)[None]  # Rotated, all are equally large.
+    np.testing.assert_allclose(multiply(QuantizedKernel.of(x.T.repeat(384, 1)), x), 3, rtol=1e-5)
+
+
+def test_an_outlier_does_not_drown_the_other_inputs_of_its_group():
+    x, matrix = normal(7, 384), normal(384, 512)
+    x[:, ::128] = 30
+    steps = 30 / 63  # Of the fewest bits that any CPU uses.
+    unrotated = error(np.round(x / steps) * steps @ matrix, x @ matrix)
+    assert error(multiply(QuantizedKernel.of(matrix), x), x @ matrix) < unrotated / 2
 
 
 def test_a_row_does_not_depend_on_the_others_to_the_last_bit():

@@ -7,7 +7,7 @@
 #include "simd.h"
 
 constexpr int kPanel = 64;   // Outputs whose weights lie together.
-constexpr int kGroup = 128;  // Inputs that are rounded with one scale, which keeps an outlier's harm local.
+constexpr int kGroup = 128;  // Inputs that are rounded with one scale.
 constexpr float kRemainderSteps = 65534;
 
 // An input is a byte around kZero. `DotFours` adds to each lane the products of its four pairs of bytes.
@@ -40,6 +40,29 @@ inline bool IsZero(const float* x, int64_t size) {
   return true;
 }
 
+// Multiplies a group by a Hadamard matrix, which spreads an outlier over all of it, as in QuaRot (Ashkboos et
+// al., 2024). If both sides of a product are rotated, it only grows kGroup times.
+inline void Rotate(float* group) {
+  constexpr int kVectors = kGroup / kLanes;
+  Floats x[kVectors];
+  Ints lanes;
+  for (int i = 0; i < kLanes; ++i) lanes[i] = i;
+  UNROLLED for (int v = 0; v < kVectors; ++v) {
+    x[v] = Load(group + v * kLanes);
+    UNROLLED for (int bit = 1; bit < kLanes; bit *= 2) {
+      x[v] = MultiplyAdd((lanes & bit) == 0 ? Splat(1) : Splat(-1), x[v], Permute(x[v], lanes ^ bit));
+    }
+  }
+  UNROLLED for (int bit = 1; bit < kVectors; bit *= 2) {
+    UNROLLED for (int v = 0; v < kVectors; ++v) {
+      if (v & bit) continue;
+      Floats sum = x[v] + x[v + bit];
+      x[v + bit] = x[v] - x[v + bit], x[v] = sum;
+    }
+  }
+  UNROLLED for (int v = 0; v < kVectors; ++v) Store(group + v * kLanes, x[v]);
+}
+
 // Rounds the rows of `matrix`, which is (outputs, inputs). The results start as zeros. `remainders` may be
 // null.
 extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inputs, int8_t* values,
@@ -51,7 +74,8 @@ extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inpu
   std::vector<float> balanced(inputs);
   float* row = balanced.data();
   for (int64_t output = 0; output < outputs; ++output) {
-    for (int64_t i = 0; i < inputs; ++i) row[i] = matrix[output * inputs + i] / gains[i];
+    for (int64_t i = 0; i < inputs; ++i) row[i] = matrix[output * inputs + i] / (gains[i] * kGroup);
+    for (int64_t group = 0; group < inputs; group += kGroup) Rotate(row + group);
     int64_t panel = output / kPanel, column = output % kPanel;
     float scale = scales[output] = Magnitude(row, inputs) / 127 + 1e-30f;
     for (int64_t group = 0; group < inputs; group += kGroup) {
@@ -80,32 +104,40 @@ struct Weights {
   int64_t inputs, outputs;
 };
 
+// Returns the scale, which is NaN if any input is.
+inline float RoundGroup(const float* x, const float* gains, uint8_t* bytes) {
+  float gained[kGroup];
+  for (int i = 0; i < kGroup; ++i) gained[i] = x[i] * gains[i];
+  Rotate(gained);
+  float scale = Magnitude(gained, kGroup) / (kZero - 1) + 1e-30f;
+  for (int i = 0; i < kGroup; i += kLanes)
+    Store(bytes + i, __builtin_convertvector(Round(Load(gained + i) * (1 / scale)) + kZero, Bytes));
+  return scale + 0 * gained[0];
+}
+
 // The rows of a product's left side, in bytes. Rows of zeros, such as padding, are left out.
 struct Inputs {
   std::vector<int64_t> rows;
   std::unique_ptr<uint8_t[]> bytes;
   std::vector<float> scales;
 
-  Inputs(const float* x, int64_t count, const Weights& w) : bytes(new uint8_t[count * w.inputs]) {
+  // `skip` is called with each row that is left out.
+  template <typename Skip>
+  Inputs(ffi::ThreadPool& pool, const float* x, int64_t count, const Weights& w, Skip skip) {
     int64_t width = w.inputs;
-    scales.reserve(count * width / kGroup);
-    for (int64_t row = 0; row < count; ++row, x += width) {
-      if (IsZero(x, width)) continue;
-      uint8_t* to = &bytes[rows.size() * width];
-      rows.push_back(row);
-      for (int64_t group = 0; group < width; group += kGroup) {
-        float gained[kGroup];
-        for (int i = 0; i < kGroup; ++i) gained[i] = x[group + i] * w.gains[group + i];
-        float scale = Magnitude(gained, kGroup) / (kZero - 1) + 1e-30f;
-        Floats poison = {};  // Rounding would turn a NaN into a number.
-        for (int i = 0; i < kGroup; i += kLanes) {
-          poison += 0 * Load(gained + i);
-          Store(to + group + i,
-                __builtin_convertvector(Round(Load(gained + i) * (1 / scale)) + kZero, Bytes));
-        }
-        scales.push_back(scale + Sum(poison));
-      }
+    std::vector<int64_t> places(count, -1);
+    for (int64_t row = 0; row < count; ++row) {
+      if (!IsZero(x + row * width, width)) places[row] = rows.size(), rows.push_back(row);
     }
+    bytes.reset(new uint8_t[rows.size() * width]);
+    scales.resize(rows.size() * width / kGroup);
+    ParallelFor(pool, count, 16 * count * width, [&](int64_t row) {
+      if (places[row] < 0) return skip(row);
+      for (int64_t group = 0; group < width; group += kGroup) {
+        int64_t to = places[row] * width + group;
+        scales[to / kGroup] = RoundGroup(x + row * width + group, w.gains + group, &bytes[to]);
+      }
+    });
   }
 };
 

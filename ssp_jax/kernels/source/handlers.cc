@@ -17,11 +17,9 @@ static ffi::Error Dense(ffi::ThreadPool pool, F32 x, S8 values, S32 offsets, F32
   Weights weights{
       values.typed_data(),   offsets.typed_data(), scales.typed_data(), gains.typed_data(), inputs,
       y->dimensions().back()};
-  Inputs kept(x.typed_data(), rows, weights);
-  for (int64_t row = 0; row < rows; ++row) {
-    if (!std::binary_search(kept.rows.begin(), kept.rows.end(), row))
-      std::fill_n(y->typed_data() + row * weights.outputs, weights.outputs, 0.f);
-  }
+  Inputs kept(pool, x.typed_data(), rows, weights, [&](int64_t row) {
+    std::fill_n(y->typed_data() + row * weights.outputs, weights.outputs, 0.f);
+  });
   Multiply(pool, kept, weights, y->typed_data(), [](int64_t) {});
   return ffi::Error::Success();
 }
@@ -32,9 +30,10 @@ static ffi::Error ScreenedLogits(ffi::ThreadPool pool, F32 states, S8 values, S3
   int64_t vocab = table.dimensions()[0], width = table.dimensions()[1], panels = peaks->dimensions().back();
   Weights weights{
       values.typed_data(), offsets.typed_data(), scales.typed_data(), gains.typed_data(), width, vocab};
-  Inputs x(states.typed_data(), normalisers->element_count(), weights);
-  std::fill_n(peaks->typed_data(), peaks->element_count(), -INFINITY);
-  std::fill_n(normalisers->typed_data(), normalisers->element_count(), -INFINITY);
+  Inputs x(pool, states.typed_data(), normalisers->element_count(), weights, [&](int64_t row) {
+    std::fill_n(peaks->typed_data() + row * panels, panels, -INFINITY);
+    normalisers->typed_data()[row] = -INFINITY;
+  });
   std::vector<float> sums(peaks->element_count());
   auto estimates = [&, all = logits->typed_data(), tops = peaks->typed_data()](int64_t row) {
     return Estimates{all + row * vocab, tops + row * panels, &sums[row * panels], vocab, panels};

@@ -83,10 +83,12 @@ inline Floats ToFloats(Ints x) { return __builtin_convertvector(x, Floats); }
 
 #ifdef __AVX512BW__
 inline float Greatest(Floats x) { return _mm512_reduce_max_ps(x); }
+inline Floats Permute(Floats x, Ints lanes) { return _mm512_permutexvar_ps(Bits(lanes), x); }
 inline float Sum(Floats x) { return _mm512_reduce_add_ps(x); }
 inline bool AnyAbove(Floats x, float bound) { return _mm512_cmp_ps_mask(x, Splat(bound), _CMP_GT_OQ); }
 #else
 inline float Greatest(Floats x) { return std::max({x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]}); }
+inline Floats Permute(Floats x, Ints lanes) { return _mm256_permutevar8x32_ps(x, Bits(lanes)); }
 inline float Sum(Floats x) { return ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7])); }
 inline bool AnyAbove(Floats x, float bound) { return _mm256_movemask_ps(Floats(x > bound)); }
 #endif
