@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import regex
 
+from ssp_jax.language.dictionary import is_content_word
 from ssp_jax.language.inflection import word_class
 from ssp_jax.language.morphology.german_genders import GENDERS, Gender
 from ssp_jax.language.spans import Span
@@ -23,10 +24,17 @@ _GERMAN = (
         for row in _EIN_WORDS
     ),
 )
-_FRENCH = ("le la l'", "un une", "ce cet cette", "du de_la de_l'", "au à_la à_l'", "mon ma", "son sa")
+_FRENCH = (
+    *("le la l'", "un une", "ce cet cette", "du de_la de_l'", "au à_la à_l'", "mon ma", "son sa"),
+    *("aucun aucune", "tout_le toute_la tout_l' toute_l'", "tous_les toutes_les", "certains certaines"),
+)
 _ADJECTIVES = {"de": r"(?:[a-zäöüß]{3,}e[nrsm]? ){0,2}", "fr": ""}
 _STRONG = dict(zip(GENDERS, [("er", "en", "em"), ("e", "er"), ("es", "en", "em")], strict=True))
 _BARE_ADJECTIVE = regex.compile(r"(?<![\w-]|(?:\b\p{Ll}\w*|^\w+e[nrs]?) )\p{L}{4,}?(e[rs]?) \Z")
+_FRENCH_NOUN = regex.compile(
+    r"(?i)(?<!\w|\b(?:à|de|dans|par|pour|sur|avec) |d['’])"
+    r"(?:un|le|ce|cet|(?P<feminine>une|la|cette)) (?P<noun>\w+) \Z"
+)
 _DATIVE = re.compile(r"\b(?i:aus|bei|mit|nach|von|zu) (?:[a-zäöüß]+en )*\Z")
 
 
@@ -55,6 +63,14 @@ def strong_adjectives(text: str, noun: int, genders: Collection[Gender]) -> list
         return []
     endings = dict.fromkeys(each for gender in GENDERS if gender in genders for each in _STRONG[gender])
     return [] if match[1] in endings else [f"{text[: match.start(1)]}{ending} " for ending in endings]
+
+
+def french_gender_before(text: str, adjective: int) -> Gender | None:
+    """That of the singular noun before an adjective, if its determiner shows it and no noun may lead it."""
+    match = _FRENCH_NOUN.search(text, 0, adjective)
+    if not match or not is_content_word(match["noun"], "fr") or match["noun"] == "peu":
+        return None
+    return "feminine" if match["feminine"] else "masculine"
 
 
 def takes_dative(text: str, noun: int) -> bool:

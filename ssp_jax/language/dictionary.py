@@ -46,6 +46,11 @@ def listed_forms(lemma: str, language: str) -> tuple[str, ...]:
     return tuple(word for word in found if word.isalpha() and word[0].isupper() == lemma[0].isupper())
 
 
+def lemmas_starting_with(prefix: str, language: str) -> list[str]:
+    table = _lemmas(_dictionary_code(language))
+    return [word for word in table.starting_with(prefix) if table[word] == word]
+
+
 def frequency(word: str, language: str) -> float:
     """The word's share of running text, in any case. It is 0 for a rare word, or without a list."""
     return float(_frequencies(language).get(word.casefold()) or 0)

@@ -3,7 +3,7 @@
 import functools
 from typing import TypeAlias
 
-from ssp_jax.language.dictionary import has_dictionary
+from ssp_jax.language.dictionary import frequency, has_dictionary
 from ssp_jax.language.morphology import english, french, german, listed
 from ssp_jax.language.tags import base_language
 
@@ -11,6 +11,7 @@ Form: TypeAlias = tuple[str, ...]  # One part, or two that other words may stand
 
 _RULES = {"de": german.forms, "en": english.forms, "fr": french.forms}
 _LONGEST_PHRASE = 200  # In characters. A longer one is a sentence, which does not inflect.
+_RARE_PLURAL = 1 / 20  # Of the frequency of its singular.
 
 
 def inflected_forms(phrase: str, language: str, part_of_speech: str | None = None) -> list[Form]:
@@ -27,6 +28,12 @@ def plural_forms(phrase: str, language: str) -> list[str]:
     if base_language(language) != "de" or word_class(phrase, language) != "noun":
         return []
     return german.plurals(phrase, [form[0] for form in inflected_forms(phrase, language)[1:]])
+
+
+def is_countable(word: str) -> bool:
+    """Whether an English word is often in the plural, as no adjective or mass noun is."""
+    plurals = (form[0] for form in inflected_forms(word, "en", "noun")[1:])
+    return any(frequency(each, "en") > _RARE_PLURAL * frequency(word, "en") for each in plurals)
 
 
 def word_class(phrase: str, language: str) -> str | None:

@@ -32,6 +32,9 @@ class WordTable(Mapping[str, str]):
         (ids,) = (self._value_ids == self._values.get(value, -1)).nonzero()
         return sorted(map(self._words.restore_key, ids.tolist()))
 
+    def starting_with(self, prefix: str) -> list[str]:
+        return list(self._words.iterkeys(prefix))
+
     def __getitem__(self, word: str) -> str:
         return self._values.restore_key(self._value_ids.item(self._words[word]))
 

@@ -281,6 +281,68 @@ def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, for
 
 
 @pytest.mark.parametrize(
+    ("source", "verb", "forced", "right"),
+    [
+        ("Moves the row.", "bewegen", "Bewegen Sie die Zeile.", "Bewegt die Zeile."),
+        ("Moves the row.", "umsetzen", "Umsetzen Sie die Zeile.", "Setzt die Zeile um."),
+        ("Moves the row.", "umsetzen", "Setzen Sie die Zeile um.", "Setzt die Zeile um."),
+        ("Moves rows up.", "hochschieben", "Hochschiebt Zeilen.", "Schiebt Zeilen hoch."),
+        ("Moves the row.", "umsetzen", "Setzt die Zeile um.", None),
+        ("Move the row.", "bewegen", "Bewegen Sie die Zeile.", None),
+        ("Moves the row and saves.", "bewegen", "Bewegen Sie die Zeile und speichern Sie.", None),
+    ],
+)
+def test_a_description_that_opens_with_a_forced_verb_stays_one(source, verb, forced, right):
+    outputs = {"Verlegt die Zeile.": -1, forced: -2}
+    assert translate(source, outputs, Term("move", (verb,)))[0].text == (right or forced)
+
+
+@pytest.mark.parametrize(
+    ("target", "forced", "right"),
+    [
+        ("Geschäft", "Geschäftetypen", "Geschäftstypen"),
+        ("Operation", "Operationendetails", "Operationsdetails"),
+        ("Seite", "Seite-Layout", "Seitenlayout"),
+        ("Überschrift", "Tabellenzelle-Überschrift", "Tabellenzellenüberschrift"),
+        ("Anlage", "Anlagenart", None),
+        ("Datum", "Datum-Feld", None),
+        ("Kind", "Kindeswohl", None),
+        ("Link", "Link-Ziel", None),
+    ],
+)
+def test_the_first_part_of_a_forced_compound_takes_its_usual_link(target, forced, right):
+    found, _ = translate("See the sort entry.", ["Siehe dies.", f"Siehe {forced}."], Term("sort", (target,)))
+    assert (found.text, found.terms[0].how) == (f"Siehe {right or forced}.", "forced")
+
+
+@pytest.mark.parametrize(
+    ("term", "forced", "right"),
+    [
+        (("median", "médian"), "une estimation médian", "une estimation médiane"),
+        (("median", "médian"), "le coût médiane", "le coût médian"),
+        (("median", "médian"), "le coût de la dose médian", None),
+        (("median", "médian"), "une dose un peu médiane", None),
+        (("customer", "client"), "la carte client", None),
+    ],
+)
+def test_a_forced_french_adjective_agrees_with_its_noun(term, forced, right):
+    source, target = term
+    outputs = ["Voici cela.", f"Voici {forced}."]
+    found, _ = translate(f"Here is a {source} one.", outputs, Term(source, (target,)), tgt_lang="fr")
+    assert found.text == f"Voici {right or forced}."
+
+
+def test_the_determiner_of_a_forced_french_plural_is_scored_in_each_gender():
+    right = "Fermez tous les rassemblements."
+    outputs = {"Fermez toutes les réunions.": -1, right: -2, "Fermez toutes les rassemblements.": -3}
+    with mock.patch.object(TableBackend, "beam_lacks", {right}):
+        found, _ = translate(
+            "Close all gatherings.", outputs, Term("gathering", ("rassemblement",)), tgt_lang="fr"
+        )
+    assert found.text == right
+
+
+@pytest.mark.parametrize(
     ("source", "term", "forced", "right"),
     [
         ("See the audit results.", "Revision", "Siehe Revision Ergebnisse.", "Siehe Revisionsergebnisse."),

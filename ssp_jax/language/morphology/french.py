@@ -13,6 +13,11 @@ _STEM_CHANGES = (
 )
 _FEMININE = {"if": "ive", "el": "elle", "en": "enne", "on": "onne", "eux": "euse", "er": "ère", "": "e"}
 _ADJECTIVE = re.compile(r".+(aire|ique|[ai]ble|ale?|el(le)?|i(f|ve)|ée?|eu(x|se)|[ae]nte?|en(ne)?)")
+# Adjectives whose feminine the dictionary may give to a noun or a verb: "la normale", "il fréquente".
+_SURELY_ADJECTIVE = re.compile(
+    ".{2,}(iel|[io]nnel|inel|[iyu]eux|[oe]ureux|ial|mal|[tu]ral|ntal|[^m]inal|onal|[gd]ical|ian|quent)"
+    "|brun|brut|chaud|cher|clair|commun|constant|digital|flou|innocent|lent|moyen|prêt|rond|violent"
+)
 _LITERARY = re.compile(r".+([âîû](t|mes|tes)|[èiu]rent|ass(e|es|ent|ions|iez))")
 _RARE = 1 / 200  # Of the lemma's frequency.
 
@@ -43,6 +48,12 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     if end == 2 and not _is_adjective(first) and _is_bare_noun(words[1]):
         found.append(" ".join([_plural(first), *words[1:]]))  # A second noun may stay: cartes mémoire.
     return [(form,) for form in found]
+
+
+def in_both_genders(word: str) -> tuple[str, str] | None:
+    """A masculine singular and its feminine, if that is another word."""
+    feminine = _feminine(word, False)
+    return (word, feminine) if feminine else None
 
 
 def word_class(word: str) -> str | None:
@@ -116,6 +127,7 @@ def _feminine(word: str, is_adjective: bool) -> str | None:
     form = word.removesuffix(ending) + _FEMININE[ending]
     lemma = listed_lemma(word, "fr") or word
     is_participle = lemma != word and word[-1] in "iut" and _is_verb(lemma, False)
+    is_adjective = is_adjective or (bool(_SURELY_ADJECTIVE.fullmatch(word)) and frequency(form, "fr") > 0)
     if is_adjective or is_participle or (word.endswith(("if", "é")) and not word.endswith("ité")):
         return form if is_adjective or frequency(form, "fr") >= _RARE * frequency(word, "fr") else None
     return None

@@ -18,7 +18,6 @@ _PLURAL = "en", "e", "er"
 _FEMININE = re.compile(
     "(?:(?<=[^r]ung|heit|keit|ität)|(?<=[^p]rung)|(?<=[^c][st]ion)|(?<=gion|nion)|(?<=schaft))$"
 )
-_TAKES_LINKING_S = re.compile("(?<=...)(ung|heit|keit|ität|schaft|[st]ion)$")
 WEAK_MASCULINE = re.compile(
     "(?i)(an[dt]|en[dt]|ist|[aeio]t|o[gmp]h?|a(f|ph)|ekt|mensch|her[rz]|held|bär|narr|prinz|fürst)$"
 )
@@ -98,11 +97,6 @@ def plurals(phrase: str, inflected: list[str]) -> list[str]:
 
 def _is_loan(noun: str) -> bool:
     return frequency(noun + "s", "en") > frequency(noun + "s", "de")
-
-
-def with_linking_s(noun: str) -> str:
-    """The noun as the first part of a compound, if its suffix always takes an s there."""
-    return f"{noun}s" if _TAKES_LINKING_S.search(noun) else noun
 
 
 def word_class(word: str) -> str | None:

@@ -61,6 +61,12 @@ def verb_forms(verb: str, complement: str = "") -> list[tuple[str, ...]]:
     return found + [form for word in forms.others for form in finite(word)]
 
 
+def main_clause_forms(verb: str) -> tuple[str, str, str]:
+    """The finite plural, the third person singular, and any particle: laden, lädt, hoch."""
+    particle, base = _separate(verb)
+    return base, _conjugate(base).third, particle.replace("wiederher", "wieder her")
+
+
 def is_particle(word: str) -> bool:
     return _PARTICLES.fullmatch(word) is not None
 
@@ -110,6 +116,8 @@ def _conjugate(verb: str) -> _Conjugation:
     # A past tense in -t has a plural in -ten, as trat has traten.
     present = (word for word in finite if word.endswith("t") and word + "en" not in listed)
     third = weak if is_mixed else next(present, weak)
+    if stem[-1] not in "sßxzdt":  # The dictionary may have only the second person: "gefällst".
+        third = re.sub("st$", "t", third)
     return _Conjugation(third, participle, tuple(word for word in finite if word != third))
 
 

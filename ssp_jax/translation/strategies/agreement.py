@@ -1,4 +1,4 @@
-"""Makes the article or adjective before a forced noun agree with it.
+"""Makes a forced noun agree with its article and adjective, and a forced French adjective with its noun.
 
 A search picks the article several steps before it reaches the noun, so the right one has often left the beam.
 The gender of most German nouns is known. For the rest, and for the case, the model mostly finds the whole
@@ -10,8 +10,15 @@ import re
 from collections.abc import Collection
 
 from ssp_jax.inference.tasks import gather
-from ssp_jax.language.determiners import determiner_span, in_each_gender, strong_adjectives, takes_dative
-from ssp_jax.language.inflection import plural_forms
+from ssp_jax.language.determiners import (
+    determiner_span,
+    french_gender_before,
+    in_each_gender,
+    strong_adjectives,
+    takes_dative,
+)
+from ssp_jax.language.inflection import is_countable, plural_forms
+from ssp_jax.language.morphology.french import in_both_genders
 from ssp_jax.language.morphology.german_genders import GENDERS, Gender, possible_genders
 from ssp_jax.language.spans import Span
 from ssp_jax.terms.term import Term
@@ -54,11 +61,16 @@ def _with_each_article(term: Term, place: Span, draft: Draft, language: str) -> 
     if language == "de":
         start += text[start:end].rfind(" ") + 1
     noun = start - len(_COMPOUND_START.findall(text, 0, start)[0])
-    if term.span and draft.segment.text[slice(*term.span)].lower() != term.source.lower():
-        return _in_dative_plural(term, text, noun, place) if language == "de" else []
+    is_inflected = term.span and draft.segment.text[slice(*term.span)].lower() != term.source.lower()
+    if is_inflected and language == "de":
+        return _in_dative_plural(term, text, noun, place)
     determiner = determiner_span(text, noun, language)
     if determiner is None:
+        if language == "fr":
+            return _as_french_adjective(term, text, place)
         return _with_strong_adjective(term, text, noun, place) if language == "de" else []
+    if is_inflected:
+        return [opening + text[noun:] for opening in in_each_gender(text, determiner, noun, language)]
     if language == "de" and (rest := _COMPOUND_END.findall(text, end)[0]):  # Its last part has the gender.
         genders = _german_genders(text[noun:end] + rest, text, determiner, end + len(rest))
         openings = in_each_gender(text, determiner, noun, language, genders)
@@ -90,6 +102,18 @@ def _with_strong_adjective(term: Term, text: str, noun: int, place: Span) -> lis
         return []
     openings = strong_adjectives(text, noun, possible_genders(written.split()[-1]))
     return [opening + text[noun:] for opening in openings]
+
+
+def _as_french_adjective(term: Term, text: str, place: Span) -> list[str]:
+    """A model prefers the shorter form, so it is not asked. A noun stays: "la carte client"."""
+    gender = french_gender_before(text, place[0])
+    is_adjective = term.part_of_speech == "adjective" or not (
+        term.part_of_speech or is_countable(term.source)
+    )
+    if not (gender and is_adjective):
+        return []
+    pairs = (pair for pair in map(in_both_genders, term.targets) if pair and text[slice(*place)] in pair)
+    return [text[: place[0]] + pair[gender == "feminine"] + text[place[1] :] for pair in pairs]
 
 
 def _german_genders(noun: str, text: str, determiner: Span, end: int) -> Collection[Gender]:

@@ -7,7 +7,6 @@ import re
 
 from ssp_jax.language.dictionary import is_content_word, is_foreign, listed_lemma
 from ssp_jax.language.inflection import word_class
-from ssp_jax.language.morphology.german import with_linking_s
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
@@ -29,7 +28,7 @@ async def join_compounds(draft: Draft, context: Context) -> Draft:
         for space in _spaces_in_compound(terms[i], place, draft)
     }
     for space in sorted(spaces, reverse=True):
-        text = with_linking_s(text[:space]) + "-" + text[space + 1 :]
+        text = text[:space] + "-" + text[space + 1 :]
     return await with_text(draft, text, context)
 
 

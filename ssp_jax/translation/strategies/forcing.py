@@ -19,7 +19,8 @@ from ssp_jax.translation.strategies.agreement import make_articles_agree
 from ssp_jax.translation.strategies.compounding import join_compounds
 from ssp_jax.translation.strategies.constrained import ConstrainedSearch, scored
 from ssp_jax.translation.strategies.hyphens import close_compounds
-from ssp_jax.translation.strategies.imperatives import make_imperative
+from ssp_jax.translation.strategies.linking import link_compounds
+from ssp_jax.translation.strategies.opening_verbs import mend_opening_verb
 from ssp_jax.translation.strategies.spellings import Freedom
 
 # In nats. A term that the model finds this much less likely than its own words has often pushed the sentence
@@ -37,7 +38,7 @@ async def force_terms(draft: Draft, context: Context) -> Draft:
         met = [i for i, place in enumerate(context.matcher.locate(terms, draft.best.text)) if place]
         if suggested not in met:
             draft = await _force(draft, sorted([*met, suggested]), context, context.options.margin)
-    for mend in make_imperative, join_compounds, close_compounds, make_articles_agree:
+    for mend in mend_opening_verb, join_compounds, link_compounds, close_compounds, make_articles_agree:
         draft = await mend(draft, context)
     return draft
 

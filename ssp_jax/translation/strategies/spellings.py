@@ -4,8 +4,8 @@ import enum
 import re
 from collections.abc import Iterator
 
-from ssp_jax.language.dictionary import frequency, is_content_word
-from ssp_jax.language.inflection import Form, inflected_forms, plural_forms
+from ssp_jax.language.dictionary import is_content_word
+from ssp_jax.language.inflection import Form, inflected_forms, is_countable, plural_forms
 from ssp_jax.language.lemmas import COMPOUNDING
 from ssp_jax.language.morphology.german_genders import may_be_singular
 from ssp_jax.language.tagging import possible_parts_of_speech
@@ -21,7 +21,6 @@ _MOST_FORMS = 12  # Of a target. Each costs the search as many states as it has 
 _FORMS_OF_A_SEGMENT = 60  # With many terms, each gets fewer.
 _MOST_TARGETS = 3  # Further alternatives count only as they are listed.
 _SHORTEST_TAIL = 5  # A shorter word ends too many others by chance.
-_RARE_PLURAL = 1 / 20  # Of the frequency of its singular.
 _NEXT_WORD = re.compile(r"[ -](\w+)")
 _CLAUSE_END = re.compile(r"[.,:;!?)]| (?:und|oder)\b")
 
@@ -96,7 +95,7 @@ def _in_number_of_source(
     if written != term.source.lower():
         forms = [form for own in plurals.values() for form in own if form not in term.forbidden]
         return list(map(Spelling, forms[:most])) if written.endswith("s") and all(plurals.values()) else []
-    if not _is_countable(written.split()[-1]):  # "Information" may well be "Informationen".
+    if not is_countable(written.split()[-1]):  # "Information" may well be "Informationen".
         return spellings
     wrong = {
         form
@@ -105,11 +104,6 @@ def _in_number_of_source(
         if form not in term.targets and not may_be_singular(form.split()[-1], target.split()[-1])
     }
     return [spelling for spelling in spellings if spelling.text not in wrong]
-
-
-def _is_countable(noun: str) -> bool:
-    plurals = (form[0] for form in inflected_forms(noun, "en", "noun")[1:])
-    return any(frequency(each, "en") > _RARE_PLURAL * frequency(noun, "en") for each in plurals)
 
 
 def _at_clause_end(particle: str, draft: str) -> Iterator[str]:

@@ -1,0 +1,38 @@
+"""The shape that a German noun takes as the first part of a compound: Geschäfts-, Seiten-, Daten-."""
+
+import functools
+import re
+
+from ssp_jax.language.dictionary import lemmas_starting_with, listed_lemma
+from ssp_jax.language.lemmas import compound_heads
+
+_TAKES_LINKING_S = re.compile("(?<=...)(ung|heit|keit|ität|schaft|[st]ion)$")
+_LINKS = "", "s", "es", "n", "en"
+_SHORTEST_PART = 4
+_RARE = 1 / 20  # Of the compounds that have the commonest link.
+
+
+def as_first_part(noun: str, form: str | None = None) -> str:
+    """The `form` of a noun, by default its own, unless that is rare before another noun and a link is usual.
+
+    The dictionary's compounds show what is usual, and failing those the suffix.
+    """
+    form = form or noun
+    if _TAKES_LINKING_S.search(noun):
+        return f"{noun}s"
+    for cut in (0, *compound_heads(noun, "de")):
+        head, found = noun[cut:].capitalize(), _compounds(form[cut:].capitalize())
+        link = max(_LINKS, key=lambda link: _compounds(head + link))
+        usual = head + link
+        is_another_word = listed_lemma(usual.lower(), "de") == usual.lower() and link == "s"  # "Links".
+        if _RARE * _compounds(usual) > max(found, 0.5) and not is_another_word:
+            return noun + link
+        if found:
+            break
+    return form
+
+
+@functools.lru_cache(maxsize=2**12)
+def _compounds(first: str) -> int:
+    rests = (word[len(first) :].capitalize() for word in lemmas_starting_with(first, "de"))
+    return sum(len(rest) >= _SHORTEST_PART and listed_lemma(rest, "de") == rest for rest in rests)

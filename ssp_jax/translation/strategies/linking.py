@@ -1,0 +1,47 @@
+"""Gives the first part of a German compound with a forced term its linking letters.
+
+A search may start a compound with any form of a term: "Geschäftetypen", "Zuordnung-Regel".
+"""
+
+import re
+from collections.abc import Iterator
+
+from ssp_jax.language.dictionary import is_known, listed_lemma
+from ssp_jax.language.morphology.german_links import as_first_part
+from ssp_jax.language.spans import Span
+from ssp_jax.terms.term import Term
+from ssp_jax.translation.context import Context
+from ssp_jax.translation.draft import Draft
+from ssp_jax.translation.strategies.constrained import forced_places, with_text
+
+_PART_BEFORE = re.compile(r"(?:\b([A-ZÄÖÜ][a-zäöüß]{2,})-)?\Z")
+_WORD = re.compile(r"[\w-]*")
+
+
+async def link_compounds(draft: Draft, context: Context) -> Draft:
+    if context.matcher.language != "de" or draft.best == draft.free:
+        return draft
+    terms, text = draft.segment.terms, draft.best.text
+    given = [draft.segment.text, *(each for term in terms for each in (*term.targets, *term.forms))]
+    parts = {
+        span: noun
+        for i, place in forced_places(draft, context).items()
+        for span, noun in _first_parts(terms[i], place, text)
+    }
+    for (start, end), noun in sorted(parts.items(), reverse=True):
+        word = _WORD.findall(text, start)[0]
+        if not (is_known(word, "de") or any(word in each for each in given)):
+            text = text[:start] + as_first_part(noun, text[start:end]) + text[end:]
+    return await with_text(draft, text, context)
+
+
+def _first_parts(term: Term, place: Span, text: str) -> Iterator[tuple[Span, str]]:
+    """The noun before the term and the term itself, where they lead a compound, each with its bare form."""
+    start, end = place
+    if before := _PART_BEFORE.findall(text, 0, start)[0]:
+        yield (start - 1 - len(before), start - 1), before
+    written, rest = text[start:end], _WORD.findall(text, end)[0]
+    if rest.startswith("-") or (rest and listed_lemma(rest.capitalize(), "de")):
+        for target in term.targets:
+            if target.istitle() and target.isalpha() and target in (written, listed_lemma(written, "de")):
+                yield place, target
