@@ -11,7 +11,7 @@ import numpy as np
 from jaxtyping import Float
 
 from ssp_jax.search.beam import BeamConfig
-from ssp_jax.search.patterns import Requirement
+from ssp_jax.search.patterns import WORD, Requirement
 from ssp_jax.search.refinement import RefinementConfig
 from ssp_jax.terms.hints import EncoderInput
 
@@ -72,7 +72,8 @@ class SearchJob(Job[list[Candidate]]):
     def has_many_patterns(self) -> bool:
         """Whether it would slow down a batch, all of whose rows are padded to its patterns."""
         texts = [spelling.text for each in self.requirements for spelling in each.spellings]
-        return len(self.requirements) > 16 or sum(map(len, [*texts, *self.forbidden])) > 700
+        padding = WORD // 2 * len(self.requirements)
+        return len(self.requirements) > 16 or sum(map(len, [*texts, *self.forbidden])) + padding > 780
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

@@ -61,7 +61,7 @@ def load_or_compile(key: object, devices: Sequence[jax.Device], lower: Callable[
 
 
 def preload_programs(model: object) -> None:
-    """Starts to load the first programs that followed this call last time, if there is one device."""
+    """Starts to load the programs that followed this call last time, if there is one device."""
     global _preloader
     if (folder := _folder()) and len(devices := jax.devices()) == 1:
         load = functools.partial(_load, folder, devices)

@@ -221,8 +221,9 @@ def _forced_continuations(
     costs = beams.costs[:, None] + terms.placement_cost(constraints, beams.tracking, tracking, alignment)
 
     tokens, totals, costs, tracking = jax.tree.map(jnp.concatenate, (candidates, totals, costs, tracking))
-    totals = jnp.where(terms.outclassed(constraints, tracking, totals - costs), -jnp.inf, totals)
-    picks = terms.allocate(constraints, tracking, totals - costs, len(beams.ids))
+    progress = terms.progress_of(constraints, tracking)
+    totals = jnp.where(terms.outclassed(tracking, progress, totals - costs), -jnp.inf, totals)
+    picks = terms.allocate(progress, totals - costs, len(beams.ids))
     parents = picks // candidates.shape[1]
     ids = beams.ids[parents].at[:, time].set(tokens[picks])
     return _Beams(ids, totals[picks], costs[picks], parents, _select(tracking, picks))

@@ -13,7 +13,7 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, Int, UInt32
 
-from ssp_jax.search.patterns import BOUNDARY, NO_BYTE, NO_PIECE, Constraints
+from ssp_jax.search.patterns import BOUNDARY, NO_BYTE, NO_PIECE, WORD, Constraints
 from ssp_jax.search.top_k import Choices
 
 _FOCUSED = 0.3  # With this share of attention, the model counts as translating a term's words.
@@ -79,8 +79,9 @@ def proposals(
     pieces = jnp.where(constraints.proposal == NO_PIECE, closer, constraints.proposal)
     enabled = (_packed(constraints.first) | _successors(tracking.active)) & _missing(constraints, tracking)
     enabled = _unpacked(enabled)
-    log_probs = jnp.where(enabled, choices.of(pieces), -jnp.inf)
-    best = _first_best(jnp.where(constraints.term.T, log_probs[:, None], -jnp.inf))
+    log_probs = jnp.where(enabled, choices.of(pieces), -jnp.inf).reshape(len(pieces), -1, WORD)
+    words = _first_best(jnp.where(constraints.term.T, log_probs.max(-1)[:, None], -jnp.inf))
+    best = words * WORD + _first_best(jnp.take_along_axis(log_probs, words[..., None], 1))
     # By the depth already reached, which the previous state holds.
     reached = jnp.where(constraints.first, 0, jnp.roll(constraints.depth, 1))
     furthest = _first_best(jnp.where(enabled, reached, -1))[:, None]
@@ -104,14 +105,14 @@ def placement_cost(
 
 
 def allocate(
-    constraints: Constraints, tracking: Tracking, scores: Float[Array, " candidates"], beams: int
+    progress: Float[Array, " candidates"], scores: Float[Array, " candidates"], beams: int
 ) -> Int[Array, " beams"]:
     """Picks the candidates that go on.
 
     The most advanced one always does, which guarantees the terms; and so does the best one, which is free to
     wait for the right place. The others lose rank for each rival that is both better and as far along.
     """
-    progress = jnp.where(jnp.isfinite(scores), _progress(constraints, tracking), -1)
+    progress = jnp.where(jnp.isfinite(scores), progress, -1)
     rivals = ((progress >= progress[:, None]) & (scores > scores[:, None])).sum(-1)
     priority = scores + _PROGRESS_REWARD * progress - _CROWDING_COST * rivals
     leader = jnp.where(progress == progress.max(), scores, -jnp.inf).argmax()
@@ -119,15 +120,14 @@ def allocate(
 
 
 def outclassed(
-    constraints: Constraints, tracking: Tracking, scores: Float[Array, " candidates"]
+    tracking: Tracking, progress: Float[Array, " candidates"], scores: Float[Array, " candidates"]
 ) -> Bool[Array, " candidates"]:
     """Those that score far below a rival which has all their terms, and is as far along."""
-    progress = _progress(constraints, tracking)
     is_ahead = (tracking.counts >= tracking.counts[:, None]).all(-1) & (progress >= progress[:, None])
     return (is_ahead & (scores > scores[:, None] + _HOPELESS_GAP)).any(-1)
 
 
-def _progress(constraints: Constraints, tracking: Tracking) -> Float[Array, "*hypotheses"]:
+def progress_of(constraints: Constraints, tracking: Tracking) -> Float[Array, "*hypotheses"]:
     begun = _unpacked(tracking.active & _missing(constraints, tracking))
     return tracking.counts.sum(-1) + jnp.where(begun, constraints.depth, 0).max(-1)
 
@@ -143,15 +143,15 @@ def _successors(states: UInt32[Array, "*batch states/32"]) -> UInt32[Array, "*ba
 
 
 def _missing(constraints: Constraints, tracking: Tracking) -> UInt32[Array, "*hypotheses states/32"]:
-    """The states of the terms that are still needed. No two terms share one."""
+    """The states of the terms that are still needed."""
     is_missing = (tracking.counts < constraints.needed)[..., None]
-    return jnp.where(is_missing, _packed(constraints.term.T), 0).sum(-2, dtype=jnp.uint32)
+    return jnp.where((is_missing & constraints.term.T).any(-2), ~jnp.uint32(0), 0)
 
 
 def _terms_of(
     constraints: Constraints, states: UInt32[Array, "*batch states/32"]
 ) -> Bool[Array, "*batch terms"]:
-    return (states[..., None, :] & _packed(constraints.term.T)).any(-1)
+    return ((states[..., None, :] != 0) & constraints.term.T).any(-1)
 
 
 def _inside(constraints: Constraints, tracking: Tracking) -> Bool[Array, "*hypotheses terms"]:

@@ -19,6 +19,7 @@ from ssp_jax.vocab.vocabulary import is_text
 BOUNDARY = 256
 NO_BYTE = -1
 NO_PIECE = -1
+WORD = 32  # States whose bits lie together. No two terms share a word.
 _CHANCE_BYTES = 4  # Many words end in the first few letters of a term, without being on their way to it.
 
 
@@ -49,7 +50,7 @@ class Constraints(NamedTuple):
     banned: Bool[Array, "*rows states"]  # No piece may end in this state, or complete it if it is a last one.
     gap: Bool[Array, "*rows states"]  # Once reached, it outlasts any bytes.
     begun: Bool[Array, "*rows states"]  # A text that ends here has started on the term.
-    term: Bool[Array, "*rows states terms"]  # One-hot; all false in a forbidden pattern.
+    term: Bool[Array, "*rows states/32 terms"]  # One-hot; all false in a forbidden pattern.
     depth: Float[Array, "*rows states"]  # How much of its pattern is matched here. Less than 1.
     proposal: Int[Array, "*rows states"]  # A piece that enters this state from the one before.
     needed: Int[Array, "*rows terms"]
@@ -96,6 +97,7 @@ class PatternCompiler:
         for term, requirement in enumerate(requirements):
             for spelling in requirement.spellings:
                 states += [state._replace(term=term) for state in self._pattern(spelling)]
+            states += [PatternState()] * (-len(states) % WORD)
         wanted = [spelling.text.lower() for requirement in requirements for spelling in requirement.spellings]
         for text in forbidden:
             pattern = self._pattern(Spelling(text))
@@ -183,7 +185,7 @@ def stack_constraints(
         for term, requirement in enumerate(requirements):
             needed[row, term] = requirement.count
             source[row, term, list(requirement.source_positions)] = True
-    columns.update(term=columns["term"][..., None] == np.arange(terms), needed=needed, source=source)
+    columns.update(term=columns["term"][:, ::WORD, None] == np.arange(terms), needed=needed, source=source)
     return Constraints(**columns)  # type: ignore[arg-type]
 
 

@@ -12,7 +12,7 @@ from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold, keeps_capitals, plain, same_word
 from ssp_jax.terms.units import UnitText
 
-_SENTENCES = 32  # Forcing goes back and forth between the candidates of a line.
+_SENTENCES = 512  # Forcing goes back and forth between the candidates of many lines.
 
 
 @dataclasses.dataclass(frozen=True)

@@ -13,8 +13,18 @@ def run(folder, names):
     return "".join(preloader.take(name) or "-" for name in names)
 
 
-def test_the_first_programs_of_the_last_run_are_loaded_ahead(tmp_path):
-    assert [run(tmp_path, "abcdefg"), run(tmp_path, "abcdefg")] == ["-------", "ABCDE--"]
+def test_the_programs_of_the_last_run_are_loaded_ahead(tmp_path):
+    assert [run(tmp_path, "abcdefg"), run(tmp_path, "abcdefg")] == ["-------", "ABCDEFG"]
+
+
+def test_a_short_run_after_a_long_one_loads_only_the_first_few(tmp_path):
+    run(tmp_path, "abcdefghi")
+    loaded = []
+    preloader = Preloader(tmp_path, "list", loaded.append)
+    for name in "abc":
+        preloader.take(name)
+    preloader._thread.shutdown()
+    assert "".join(loaded) == "abcde"
 
 
 def test_a_shorter_run_keeps_the_list_and_another_replaces_it(tmp_path):

@@ -91,6 +91,8 @@ class _Judge:
 
     def best_of(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Those with the fewest faults, in their order unless the first fails a check."""
+        if candidates and self.context.options.n_best == 1 and self._is_sound(candidates[0]):
+            return [candidates[0]]
         counts = list(map(self.faults, candidates))
         best = [
             candidate for candidate, count in zip(candidates, counts, strict=True) if count == min(counts)
@@ -114,6 +116,9 @@ class _Judge:
         is_costly = self.cost(candidate) > _SUSPECT_COST
         is_faulty = self.faults(candidate) or self._misses_repeat(candidate)
         return bool(is_costly or before < after or is_faulty or self.is_damaged(candidate))
+
+    def _is_sound(self, candidate: Candidate) -> bool:
+        return not (self.faults(candidate) or damage(candidate, self.draft.segment.text, self.context))
 
     def _misses_repeat(self, candidate: Candidate) -> bool:
         segment = self.draft.segment

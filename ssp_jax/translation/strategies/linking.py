@@ -41,7 +41,7 @@ def _first_parts(term: Term, place: Span, text: str) -> Iterator[tuple[Span, str
     if before := _PART_BEFORE.findall(text, 0, start)[0]:
         yield (start - 1 - len(before), start - 1), before
     written, rest = text[start:end], _WORD.findall(text, end)[0]
-    if rest.startswith("-") or (rest and listed_lemma(rest.capitalize(), "de")):
-        for target in term.targets:
-            if target.istitle() and target.isalpha() and target in (written, listed_lemma(written, "de")):
-                yield place, target
+    leads = rest.startswith("-") or (rest and listed_lemma(rest.capitalize(), "de"))
+    if leads and written.istitle() and written.isalpha():
+        lemma = listed_lemma(written, "de")
+        yield place, lemma if lemma and lemma in term.targets else written
