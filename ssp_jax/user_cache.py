@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 from collections.abc import Callable
+from pathlib import Path
 
 from etils import epath
 
@@ -43,6 +44,8 @@ def read_entry(folder: PathLike, name: str) -> bytes | None:
         with epath.Path(folder, name).open("rb") as file:
             digest, content = file.read(_DIGEST_SIZE), file.read()
         if digest == _digest(content):
+            with contextlib.suppress(OSError):
+                os.utime(epath.Path(folder, name))  # For `evict`.
             return content
     return None
 
@@ -50,6 +53,16 @@ def read_entry(folder: PathLike, name: str) -> bytes | None:
 def write_entry(folder: PathLike, name: str, content: bytes) -> None:
     with contextlib.suppress(OSError, UserError), whole_file(epath.Path(folder, name), "wb") as file:
         file.write(_digest(content) + content)
+
+
+def evict(folder: PathLike, most_bytes: int) -> None:
+    """Deletes the entries that have gone unused for longest, until the rest fit. Other files stay."""
+    with contextlib.suppress(OSError):
+        entries = [(path.stat(), path) for path in Path(folder).glob("[0-9a-f]" * 2 * _DIGEST_SIZE)]
+        for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
+            most_bytes -= status.st_size
+            if most_bytes < 0:
+                path.unlink()
 
 
 def _digest(content: bytes) -> bytes:

@@ -22,7 +22,7 @@ from jax.stages import Compiled, Lowered
 
 from ssp_jax.kernels.library import cpu_features
 from ssp_jax.model.preloading import Preloader
-from ssp_jax.user_cache import cached, entry_name, read_entry, write_entry
+from ssp_jax.user_cache import cached, entry_name, evict, read_entry, write_entry
 
 T = TypeVar("T")
 
@@ -37,6 +37,7 @@ _TRACED_SOURCE = (
     "search/*.py",
 )
 _LEAST_TIME = "jax_persistent_cache_min_compile_time_secs"
+_MOST_BYTES = 1 << 30  # Some 500 programs.
 _changing_settings = threading.Lock()
 _preloader: Preloader[Compiled] | None = None  # That of the model which was opened last.
 
@@ -57,6 +58,7 @@ def load_or_compile(key: object, devices: Sequence[jax.Device], lower: Callable[
     if program is None:
         program = _compile(lower())
         write_entry(folder, name, pickle.dumps(serialize_executable.serialize(program)))
+        evict(folder, _MOST_BYTES)
     return program
 
 

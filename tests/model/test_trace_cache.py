@@ -1,3 +1,5 @@
+import os
+
 import jax
 import numpy as np
 import pytest
@@ -32,6 +34,20 @@ def scaled(folder):
 def test_each_program_is_traced_once(scaled):
     assert [scaled(2), scaled(3), scaled(2)] == [[2, 4, 6], [3, 6, 9], [2, 4, 6]]
     assert scaled.traced == [2, 3]
+
+
+def test_a_full_cache_loses_the_program_that_has_gone_unused_for_longest(scaled, folder, monkeypatch):
+    scaled(2), scaled(3)
+    monkeypatch.setattr(
+        trace_cache, "_MOST_BYTES", 1.25 * sum(path.stat().st_size for path in folder.iterdir())
+    )
+    (folder / "notes.txt").write_text("Not ours.")
+    for path in folder.iterdir():
+        os.utime(path, (0, 0))
+    for factor in 2, 4, 2, 3:
+        scaled(factor)
+    assert scaled.traced == [2, 3, 4, 3]
+    assert (folder / "notes.txt").exists()
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:-1] + b"?", lambda _: b""])

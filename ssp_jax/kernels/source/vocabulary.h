@@ -13,10 +13,12 @@ inline float Peak(const float* x, int64_t count) {
   return Greatest(most);
 }
 
-inline int64_t PanelSize(int64_t panel, int64_t vocab) { return std::min<int64_t>(vocab - panel * kPanel, kPanel); }
+inline int64_t PanelSize(int64_t panel, int64_t vocab) {
+  return std::min<int64_t>(vocab - panel * kPanel, kPanel);
+}
 
-// Writes the `count` tokens with the greatest `score(token)` into `best`, the earlier of equals first. No score
-// exceeds its panel's peak. Only finite scores count, and any places left get the token 0.
+// Writes the `count` tokens with the greatest `score(token)` into `best`, the earlier of equals first. No
+// score exceeds its panel's peak. Only finite scores count, and any places left get the token 0.
 template <typename Score>
 void FindBest(Score score, std::vector<float> peaks, int64_t vocab, int64_t count, int32_t* best) {
   std::vector<float> kept(count, -INFINITY);
@@ -29,7 +31,9 @@ void FindBest(Score score, std::vector<float> peaks, int64_t vocab, int64_t coun
       auto beats = [&](int64_t i) { return own > kept[i] || (own == kept[i] && token < best[i]); };
       if (!beats(count - 1)) continue;
       int64_t place = count - 1;
-      for (; place > 0 && beats(place - 1); --place) kept[place] = kept[place - 1], best[place] = best[place - 1];
+      for (; place > 0 && beats(place - 1); --place) {
+        kept[place] = kept[place - 1], best[place] = best[place - 1];
+      }
       kept[place] = own, best[place] = token;
     }
   }
@@ -59,7 +63,8 @@ struct Estimates {
   // the softmax's sum.
   void Refine(const float* state, int64_t width, const float* table, const float* bias) const {
     int32_t best[8];
-    FindBest([&](int64_t token) { return logits[token]; }, {peaks, peaks + panels}, vocab, std::size(best), best);
+    auto estimate = [&](int64_t token) { return logits[token]; };
+    FindBest(estimate, {peaks, peaks + panels}, vocab, std::size(best), best);
     for (int32_t token : best) Prefetch(table + token * width, width);
     for (int32_t token : best) {
       Floats products = {};
