@@ -304,6 +304,7 @@ def test_a_description_that_opens_with_a_forced_verb_stays_one(source, verb, for
         ("Operation", "Operationendetails", "Operationsdetails"),
         ("Seite", "Seite-Layout", "Seitenlayout"),
         ("Überschrift", "Tabellenzelle-Überschrift", "Tabellenzellenüberschrift"),
+        ("Verknüpfung", "Verknüpfungstabelle", None),
         ("Anlage", "Anlagenart", None),
         ("Datum", "Datum-Feld", None),
         ("Kind", "Kindeswohl", None),

@@ -30,8 +30,11 @@ async def link_compounds(draft: Draft, context: Context) -> Draft:
     }
     for (start, end), noun in sorted(parts.items(), reverse=True):
         word = _WORD.findall(text, start)[0]
-        if not (is_known(word, "de") or any(word in each for each in given)):
-            text = text[:start] + as_first_part(noun, text[start:end]) + text[end:]
+        linked = as_first_part(noun, text[start:end])
+        # The matcher may cut "Prüfungstabelle" before "Stabelle".
+        has_link = len(linked) > end - start and word.startswith(linked)
+        if not (has_link or is_known(word, "de") or any(word in each for each in given)):
+            text = text[:start] + linked + text[end:]
     return await with_text(draft, text, context)
 
 
