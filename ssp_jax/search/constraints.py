@@ -139,7 +139,7 @@ def _first_best(values: Float[Array, "*batch states"]) -> Int[Array, "*batch"]:
 
 
 def _successors(states: UInt32[Array, "*batch states/32"]) -> UInt32[Array, "*batch states/32"]:
-    return states << 1 | jnp.roll(states, 1, axis=-1) >> 31
+    return states << 1 | jnp.roll(states, 1, axis=-1) >> (WORD - 1)
 
 
 def _missing(constraints: Constraints, tracking: Tracking) -> UInt32[Array, "*hypotheses states/32"]:
@@ -160,9 +160,9 @@ def _inside(constraints: Constraints, tracking: Tracking) -> Bool[Array, "*hypot
 
 
 def _packed(flags: Bool[Array, "*batch states"]) -> UInt32[Array, "*batch states/32"]:
-    bits = flags.reshape(*flags.shape[:-1], -1, 32).astype(jnp.uint32) << jnp.arange(32, dtype=jnp.uint32)
+    bits = flags.reshape(*flags.shape[:-1], -1, WORD).astype(jnp.uint32) << jnp.arange(WORD, dtype=jnp.uint32)
     return bits.sum(-1, dtype=jnp.uint32)
 
 
 def _unpacked(words: UInt32[Array, "*batch states/32"]) -> Bool[Array, "*batch states"]:
-    return (words[..., None] >> jnp.arange(32, dtype=jnp.uint32) & 1 > 0).reshape(*words.shape[:-1], -1)
+    return (words[..., None] >> jnp.arange(WORD, dtype=jnp.uint32) & 1 > 0).reshape(*words.shape[:-1], -1)

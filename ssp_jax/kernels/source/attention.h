@@ -25,9 +25,8 @@ inline int64_t VisibleLength(const float* bias, int64_t slots) {
 // Of the first `length` scores. The rest become 0, and so do all for a query that sees nothing.
 inline void Softmax(float* scores, const float* bias, int64_t length, int64_t slots) {
   for (int64_t i = 0; i < length; ++i) scores[i] += bias[i];
-  Floats most = Splat(-INFINITY), sums = {};
-  for (int64_t i = 0; i < length; i += kLanes) most = Max(most, LoadSome(scores + i, length - i, -INFINITY));
-  float shift = Greatest(most);
+  float shift = Peak(scores, length);
+  Floats sums = {};
   for (int64_t i = 0; i < length; i += kLanes) {
     Floats powers = Exp(LoadSome(scores + i, length - i, -INFINITY) - shift);
     StoreSome(scores + i, slots - i, powers);

@@ -93,6 +93,13 @@ inline float Sum(Floats x) { return ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x
 inline bool AnyAbove(Floats x, float bound) { return _mm256_movemask_ps(Floats(x > bound)); }
 #endif
 
+// NaNs are passed over.
+inline float Peak(const float* x, int64_t count) {
+  Floats most = Splat(-INFINITY);
+  for (int64_t i = 0; i < count; i += kLanes) most = Max(LoadSome(x + i, count - i, -INFINITY), most);
+  return Greatest(most);
+}
+
 // For x <= 0, to within 3e-7 of its value. Below -80 it is exactly 0, so masked entries add nothing.
 inline Floats Exp(Floats x) {
   constexpr float kLeast = -80, kLog2 = 0.69314718f;

@@ -6,13 +6,6 @@
 
 #include "dense.h"
 
-// NaNs are passed over.
-inline float Peak(const float* x, int64_t count) {
-  Floats most = Splat(-INFINITY);
-  for (int64_t i = 0; i < count; i += kLanes) most = Max(LoadSome(x + i, count - i, -INFINITY), most);
-  return Greatest(most);
-}
-
 inline int64_t PanelSize(int64_t panel, int64_t vocab) {
   return std::min<int64_t>(vocab - panel * kPanel, kPanel);
 }

@@ -15,7 +15,7 @@ _RARE = 1 / 20  # Of the compounds that have the commonest link.
 def as_first_part(noun: str, form: str | None = None) -> str:
     """The `form` of a noun, by default its own, unless that is rare before another noun and a link is usual.
 
-    The dictionary's compounds show what is usual, and failing those the suffix.
+    Some suffixes always take an s. For other nouns, the dictionary's compounds show what is usual.
     """
     form = form or noun
     if _TAKES_LINKING_S.search(noun):

@@ -49,7 +49,7 @@ def verb_forms(verb: str, complement: str = "") -> list[tuple[str, ...]]:
     forms = _conjugate(base)
     lead = f"{complement} {particle}".lstrip()
     # In a main clause the finite verb comes first, and the rest at the end.
-    rest = lead.replace("wiederher", "wieder her").strip()
+    rest = _apart(lead)
 
     def finite(word: str) -> list[tuple[str, ...]]:
         return [(word, rest), (lead + word,)] if rest else [(word,)]
@@ -64,11 +64,16 @@ def verb_forms(verb: str, complement: str = "") -> list[tuple[str, ...]]:
 def main_clause_forms(verb: str) -> tuple[str, str, str]:
     """The finite plural, the third person singular, and any particle: laden, lädt, hoch."""
     particle, base = _separate(verb)
-    return base, _conjugate(base).third, particle.replace("wiederher", "wieder her")
+    return base, _conjugate(base).third, _apart(particle)
 
 
 def is_particle(word: str) -> bool:
     return _PARTICLES.fullmatch(word) is not None
+
+
+def _apart(lead: str) -> str:
+    """What stands before an infinitive, as it is written at the end of a main clause."""
+    return lead.replace("wiederher", "wieder her").strip()
 
 
 def _is_separable(verb: str) -> bool:
