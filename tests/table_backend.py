@@ -13,10 +13,10 @@ from unittest import mock
 
 import numpy as np
 
-from ssp_jax import Translator
+from ssp_jax import Glossary, Translator
 from ssp_jax.checkpoints.model_folder import ModelCard
 from ssp_jax.config.model import HintConfig, ModelConfig
-from ssp_jax.inference.backend import AlignJob, Candidate, ScoreJob
+from ssp_jax.inference.backend import AlignJob, Candidate, ScoreJob, SearchJob
 from ssp_jax.vocab.loading import load_vocabulary
 
 UNLISTED = -100.0  # The log-probability of an output that the table lacks.
@@ -30,7 +30,7 @@ def lossless_vocabulary():
 class TableBackend:
     """Each step answers the oldest job. `log` has every job that was added."""
 
-    beam_lacks = frozenset()  # Outputs that have a score, but that no search finds.
+    beam_lacks = frozenset()  # Outputs that have a score, but that only a search from their prefix finds.
 
     def __init__(self, table, vocabulary, log):
         self._look_up = table if callable(table) else table.get
@@ -70,7 +70,9 @@ class TableBackend:
             }
 
         def is_allowed(text):
-            is_out = text in self.beam_lacks or any(banned in text for banned in job.forbidden)
+            prefix = self._vocabulary.decode(job.prefix).strip()
+            is_missed = not text.startswith(prefix) if prefix else text in self.beam_lacks
+            is_out = is_missed or any(banned in text for banned in job.forbidden)
             return not is_out and all(
                 len(set().union(*(occurrences(spelling, text) for spelling in each.spellings))) >= each.count
                 for each in job.requirements
@@ -104,3 +106,13 @@ def table_translator(table=None, src_lang="en", tgt_lang="de", **model):
         translator = Translator("table", src_lang=src_lang, tgt_lang=tgt_lang)
     translator.jobs = log
     return translator
+
+
+def translate_line(source, outputs, *terms, table=(), tgt_lang="de", **options):
+    """`outputs` are the model's, best first, one nat apart. Returns the result and the searches."""
+    scored = (
+        {text: -1.0 - rank for rank, text in enumerate(outputs)} if isinstance(outputs, list) else outputs
+    )
+    translator = table_translator({source: scored, **dict(table)}, tgt_lang=tgt_lang)
+    (found,) = translator.translate([source], glossary=Glossary(terms, "en", tgt_lang), **options)
+    return found, [job for job in translator.jobs if isinstance(job, SearchJob)]

@@ -59,6 +59,7 @@ class SearchJob(Job[list[Candidate]]):
     # Of each reading in the log-probabilities, which are mixed at every step as an ensemble's are.
     shares: tuple[float, ...] = (1.0,)
     writes_unknown: bool = False  # Whether the unknown symbol may be written, where it stands for a letter.
+    prefix: Sequence[int] = ()  # What every output starts with.
 
     @property
     def limit(self) -> int:
@@ -66,7 +67,7 @@ class SearchJob(Job[list[Candidate]]):
 
     @property
     def is_constrained(self) -> bool:
-        return bool(self.requirements or self.forbidden)
+        return bool(self.requirements or self.forbidden or self.prefix)
 
     @property
     def has_many_patterns(self) -> bool:

@@ -32,6 +32,7 @@ class Arrivals(NamedTuple):
     length_budgets: Int[Array, " arrivals"]
     seeds: Int[Array, " arrivals"]
     constraints: Constraints | None
+    prefixes: Int[Array, "arrivals capacity"] | None
 
 
 class PoolState(NamedTuple):
@@ -56,12 +57,12 @@ def start(
     arrivals: Arrivals,
 ) -> PoolState:
     """The arrivals as rows of a pool, before their first step."""
-    memories, limits, length_budgets, seeds, constraints = arrivals
+    memories = arrivals.memories
     caches = [
         opened_cache(architecture.bind(weights), memory, config.beams, capacity)
         for architecture, weights, memory in zip(architectures, params, memories, strict=True)
     ]
-    return PoolState(begin(config, capacity, limits, length_budgets, seeds, constraints), memories, caches)
+    return PoolState(begin(config, capacity, *arrivals[1:]), memories, caches)
 
 
 @row_program(static=3, shared=["params", "shares", "pieces"], donated=["pool"])

@@ -65,8 +65,8 @@ def target_rows(batch: Sequence[Sequence[int]], rows: int, width: int) -> Target
     return Target(padded(batch, rows, width), ones * np.arange(width, dtype=np.int32), ones, ones)
 
 
-def padded(sequences: Sequence[Sequence[int]], rows: int, width: int) -> HostArray:
-    array = np.zeros((rows, width), np.int32)
+def padded(sequences: Sequence[Sequence[int]], rows: int, width: int, filler: int = 0) -> HostArray:
+    array = np.full((rows, width), filler, np.int32)
     for row, sequence in zip(array, sequences, strict=False):
         row[: len(sequence)] = sequence
     return array

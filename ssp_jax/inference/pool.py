@@ -12,7 +12,7 @@ import numpy as np
 
 from ssp_jax.inference import compiled
 from ssp_jax.inference.backend import SearchJob
-from ssp_jax.inference.devices import source_rows, width_for
+from ssp_jax.inference.devices import padded, source_rows, width_for
 from ssp_jax.inference.engine import Engine
 from ssp_jax.model.activations import Memory
 from ssp_jax.model.rows import HostArray
@@ -154,6 +154,7 @@ class Pool:
         tickets = [ticket or self._example for ticket in intake]
         jobs = [ticket.job for ticket in tickets]
         patterns = [(ticket.job.requirements, ticket.states) for ticket in tickets]
+        prefixes = [job.prefix[: self._capacity] for job in jobs]
         width, terms, states = self.shape
         mesh, architectures, *_ = self._program
         sources = source_rows([job.sources for job in jobs], len(jobs), width)
@@ -163,6 +164,7 @@ class Pool:
             _integers([min(job.length_budget or job.limit, job.limit) for job in jobs]),
             _integers([job.seed for job in jobs], np.uint32),
             stack_constraints(patterns, width, (terms, states)) if self._is_constrained else None,
+            padded(prefixes, len(jobs), self._capacity, -1) if self._is_constrained else None,
         )
 
 

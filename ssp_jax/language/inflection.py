@@ -4,12 +4,12 @@ import functools
 from typing import TypeAlias
 
 from ssp_jax.language.dictionary import frequency, has_dictionary
-from ssp_jax.language.morphology import english, french, german, listed
+from ssp_jax.language.morphology import english, french, german, listed, romanian
 from ssp_jax.language.tags import base_language
 
 Form: TypeAlias = tuple[str, ...]  # One part, or two that other words may stand between: ("laden", "hoch").
 
-_RULES = {"de": german.forms, "en": english.forms, "fr": french.forms}
+_RULES = {"de": german.forms, "en": english.forms, "fr": french.forms, "ro": romanian.forms}
 _LONGEST_PHRASE = 200  # In characters. A longer one is a sentence, which does not inflect.
 _RARE_PLURAL = 1 / 20  # Of the frequency of its singular.
 
@@ -24,10 +24,12 @@ def inflected_forms(phrase: str, language: str, part_of_speech: str | None = Non
 
 
 def plural_forms(phrase: str, language: str) -> list[str]:
-    """Of a German noun phrase, the forms that may be plurals. Anything else has none."""
-    if base_language(language) != "de" or word_class(phrase, language) != "noun":
+    """Of a German or French noun phrase, the forms that may be plurals. Anything else has none."""
+    code, kind = base_language(language), word_class(phrase, language)
+    if (code, kind) not in (("de", "noun"), ("fr", None)):
         return []
-    return german.plurals(phrase, [form[0] for form in inflected_forms(phrase, language)[1:]])
+    inflected = [form[0] for form in inflected_forms(phrase, language)[1:]]
+    return (german if code == "de" else french).plurals(phrase, inflected)
 
 
 def is_countable(word: str) -> bool:

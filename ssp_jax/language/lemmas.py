@@ -7,11 +7,11 @@ from collections.abc import Iterator, Set
 from ssp_jax.errors import UserError
 from ssp_jax.language.dictionary import has_dictionary, is_known, lemmatize, listed_lemma
 from ssp_jax.language.spans import Span
-from ssp_jax.language.spelling import fold, is_acronym, plain, same_word
+from ssp_jax.language.spelling import fold, is_acronym, plain, same_word, with_commas_below
 
 COMPOUNDING = frozenset({"da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"})
 UNINFLECTED = frozenset({"ja", "ko", "zh"})  # Their nouns keep one form.
-WITH_RULES = frozenset({"de", "en", "fr"})  # The languages that `morphology` has a module for.
+WITH_RULES = frozenset({"de", "en", "fr"})  # The languages whose source terms match by `morphology`.
 
 _SHORTEST_PART = 3
 _SURE_PART = 6  # A word this long does not end another by chance.
@@ -191,6 +191,8 @@ def _is_word(text: str, language: str) -> bool:
 def _lemma(word: str, language: str) -> str:
     if word.endswith("s") and is_acronym(word[:-1]):
         return word[:-1]
+    if language == "ro" and not is_known(word, language):
+        word = with_commas_below(word)
     if not word.isalpha() or len(word) > _LONGEST_COMPOUND:
         return word
     if language in COMPOUNDING and not is_known(word, language):

@@ -18,7 +18,12 @@ def plain(word: str) -> str:
 
 def fold(word: str) -> str:
     """A key that is equal for all cases of a word. It may be longer than the word."""
-    return plain(word).replace("İ", "i").replace("ı", "i").casefold()
+    return with_commas_below(plain(word).replace("İ", "i").replace("ı", "i").casefold())
+
+
+def with_commas_below(word: str) -> str:
+    """Romanian "ș" and "ț" are often typed with a cedilla."""
+    return word.replace("ş", "ș").replace("ţ", "ț")
 
 
 def fold_all(words: list[str]) -> list[str]:

@@ -67,7 +67,7 @@ class Hypotheses(NamedTuple):
 
 
 class _Beams(NamedTuple):
-    ids: Int[Array, "*rows beams target"]
+    ids: Int[Array, "*rows beams target"]  # Ahead of the time, they hold the rest of the prefix, and then -1.
     log_probs: Float[Array, "*rows beams"]
     costs: Float[Array, "*rows beams"]  # For misplaced terms.
     parents: Int[Array, "*rows beams"]
@@ -99,21 +99,26 @@ def begin(
     length_budgets: Int[Array, " rows"],
     seeds: Int[Array, " rows"],
     constraints: Constraints | None = None,
+    prefixes: Int[Array, "rows capacity"] | None = None,
 ) -> Search:
     """For outputs of 1 to `limits` tokens, with room for `capacity` steps. A limit of 0 is padding.
 
-    Beyond `length_budgets` tokens, more length no longer raises an output's rank.
+    Beyond `length_budgets` tokens, more length no longer raises an output's rank. Under constraints, outputs
+    start with their row of `prefixes`, which is padded with -1.
     """
 
-    def row(limit: Array, length_budget: Array, seed: Array, constraints: Constraints | None) -> Search:
-        ids, zeros = jnp.zeros((config.beams, capacity), jnp.int32), jnp.zeros(config.beams, jnp.int32)
+    def row(
+        limit: Array, length_budget: Array, seed: Array, constraints: Constraints | None, prefix: Array
+    ) -> Search:
+        ids, zeros = jnp.tile(prefix, (config.beams, 1)), jnp.zeros(config.beams, jnp.int32)
         nothing = jnp.full(config.beams, -jnp.inf, jnp.float32)
         tracking = None if constraints is None else terms.start_tracking(constraints, config.beams)
         beams = _Beams(ids, nothing.at[0].set(0), jnp.zeros(config.beams), zeros, tracking)
         finished = Hypotheses(ids, zeros, nothing, nothing)
         return Search(jnp.int32(0), limit > 0, limit, length_budget, seed, constraints, beams, finished)
 
-    return jax.vmap(row)(limits, length_budgets, seeds, constraints)
+    prefixes = jnp.full((len(limits), capacity), -1) if prefixes is None else prefixes
+    return jax.vmap(row)(limits, length_budgets, seeds, constraints, prefixes)
 
 
 def advance(
@@ -155,7 +160,7 @@ def _extend(
     choices = Choices(log_probs, pieces.allowed)
     if row.constraints is not None and pieces.token_bytes is not None:
         after = _forced_continuations(beams, choices, time, alignment, row.constraints, pieces.token_bytes)
-        may_end = terms.may_end(row.constraints, beams.tracking)
+        may_end = terms.may_end(row.constraints, beams.tracking) & (beams.ids[0, time] < 0)
     elif config.sampling:
         odds = jnp.where(pieces.allowed, log_probs.whole()[0], -jnp.inf)
         odds = odds.at[config.end].set(jnp.where(time > 0, end_log_probs[0], -jnp.inf))
@@ -214,6 +219,8 @@ def _forced_continuations(
 ) -> _Beams:
     proposed = terms.proposals(constraints, beams.tracking, choices, token_bytes[:, 0] == BOUNDARY)
     candidates = jnp.concatenate([choices.best(len(beams.ids)), proposed], axis=1)
+    given = beams.ids[0, time]
+    candidates = jnp.where(given < 0, candidates, given)
     repeated = jnp.tril(candidates[..., None] == candidates[:, None], -1).any(-1)
     tracking, forbidden = terms.advance(constraints, beams.tracking, token_bytes[candidates])
     totals = beams.log_probs[:, None] + choices.of(candidates)

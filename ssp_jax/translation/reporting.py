@@ -14,8 +14,7 @@ from ssp_jax.translation.protecting import Line
 from ssp_jax.translation.request import Request
 from ssp_jax.translation.reranking import CUT_SHORT
 from ssp_jax.translation.restoring import Output, plain_text, restore_outputs
-
-_COSTLY = 25.0  # In nats. On software help, about one forced sentence in forty costs t5-small more.
+from ssp_jax.translation.strategies.judging import COSTLY
 
 
 async def report(
@@ -72,7 +71,7 @@ def _search_findings(drafts: Sequence[Draft], context: Context) -> Iterator[Find
         if draft.best.cut_short:
             yield CUT_SHORT
         cost = context.log_probability(draft.free) - context.log_probability(draft.best)
-        if cost > _COSTLY:
+        if cost > COSTLY:
             yield Finding(
                 "costly-term",
                 f"The model finds this far less likely than its free translation ({cost:.0f} nats). "

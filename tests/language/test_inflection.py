@@ -50,6 +50,20 @@ def forms(phrase, language, part_of_speech=None):
         ("en", "deploy", "deploys, deployed, deploying"),
         ("it", "carta bancaria", "carte bancarie"),
         ("it", "fattura", "fatture"),
+        ("fr", "aigu", "aiguë, aigus, aiguës"),
+        ("de", "Dragee", "Dragees"),
+        ("ro", "mapă", "mapa, mape, mapei, mapele, mapelor"),
+        ("ro", "canulă", "canula, canulei, canule, canulele, canulelor"),
+        (
+            "ro",
+            "cod de acces",
+            "codul de acces, codului de acces, coduri de acces, codurile de acces, codurilor de acces",
+        ),
+        (
+            "ro",
+            "reacție adversă",
+            "reacția adversă, reacției adverse, reacții adverse, reacțiile adverse, reacțiilor adverse",
+        ),
     ],
 )
 def test_a_term_has_its_usual_forms_and_no_others(language, phrase, expected):
@@ -70,6 +84,7 @@ def test_a_term_has_its_usual_forms_and_no_others(language, phrase, expected):
         ("de", "europäische Union", "europäischen Union, europäischen Unionen"),
         ("de", "das Vereinigte Königreich", "Vereinigtes Königreich, Vereinigten Königreichs"),
         ("de", "Rat der Europäischen Union", "Rates der Europäischen Union"),
+        ("ro", "rezilia", "reziliat, reziliată, reziliate, reziliați, reziliază"),
         ("fr", "gérer", "gère, gérez, géré, gérées"),
         ("fr", "télécharger", "téléchargez, téléchargeant"),
         ("fr", "mettre à jour", "mettez à jour, mis à jour, mise à jour"),

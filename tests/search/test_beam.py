@@ -27,7 +27,7 @@ def random_tables(seed, rows, vocab=5):
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def search(config, tables, limits, forcing=None, alignment=None, length_budget=LIMIT):
+def search(config, tables, limits, forcing=None, alignment=None, length_budget=LIMIT, prefixes=None):
     constraints, token_bytes = forcing or (None, None)
     rows, vocab = jnp.arange(len(tables))[:, None], tables.shape[-1]
 
@@ -41,7 +41,13 @@ def search(config, tables, limits, forcing=None, alignment=None, length_budget=L
 
     cache = jnp.zeros((len(tables), config.beams), int)
     started = begin(
-        config, LIMIT + 1, limits, jnp.minimum(limits, length_budget), jnp.arange(len(tables)), constraints
+        config,
+        LIMIT + 1,
+        limits,
+        jnp.minimum(limits, length_budget),
+        jnp.arange(len(tables)),
+        constraints,
+        prefixes,
     )
     return advance(step, cache, started, Pieces(jnp.arange(vocab) > 0, token_bytes), config)[0].finished
 
@@ -181,6 +187,19 @@ def test_forcing_finds_the_best_output_that_has_the_terms(requirements, forbidde
             ids for _, ids in exhaustive(table, LIMIT, 0) if re.search(pattern, text(ids))
         )
         assert re.search(pattern, text(best(narrow, row)))
+
+
+def test_an_output_starts_with_its_rows_prefix_whose_terms_count():
+    prefixes = [(), (2,), (1, 2), (4, 3, 2)]
+    tables, padded = (
+        random_tables(4, rows=4),
+        np.array([[*p, *[-1] * (LIMIT + 1 - len(p))] for p in prefixes]),
+    )
+    terms = forcing([one_of("a")], rows=4)
+    found = search(BeamConfig(0, 0, 260, 1, 0.0), tables, np.full(4, LIMIT), terms, prefixes=padded)
+    for row, prefix in enumerate(prefixes):
+        outputs = (ids for _, ids in exhaustive(tables[row], LIMIT, 0) if ids[: len(prefix)] == prefix)
+        assert best(found, row) == next(ids for ids in outputs if re.search(r" a\b", text(ids)))
 
 
 @pytest.mark.parametrize("place", [0, 1, 2])

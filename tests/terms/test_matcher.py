@@ -32,6 +32,7 @@ def in_target(target, text, language="en", mode="exact", **switches):
         (["vitamin A", "A"], "a VITAMIN a", ["VITAMIN a"]),
         (["Straße", "Haus"], "İİ STRASSE ßß ﬁ Haus", ["STRASSE", "Haus"]),
         (["Maße"], "Masse und Maße", ["Maße"]),
+        (["convenție", "maşină"], "CONVENŢIE, mașină", ["CONVENŢIE", "mașină"]),
         (["istanbul", "ılık"], "İSTANBUL ilik ILIK", ["İSTANBUL", "ILIK"]),
         (["οδός"], "ΟΔΌΣ", ["ΟΔΌΣ"]),
         (["member state"], "a member\xa0 state", ["member\xa0 state"]),

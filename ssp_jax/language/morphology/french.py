@@ -3,6 +3,7 @@
 import re
 
 from ssp_jax.language.dictionary import by_frequency, frequency, listed_forms, listed_lemma
+from ssp_jax.language.morphology.french_lexicon import Features, adjective_forms, is_noun
 
 _LINK = re.compile("à|au|aux|avec|contre|dans|de|des|du|en|entre|et|ou|par|pour|sans|sous|sur|vers")
 _FIRST_GROUP = "e", "ez", "é", "ent", "ée", "és", "ées", "ant", "era", "eront", "ons", "ait", "aient", "erait"
@@ -50,10 +51,12 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     return [(form,) for form in found]
 
 
-def in_both_genders(word: str) -> tuple[str, str] | None:
-    """A masculine singular and its feminine, if that is another word."""
-    feminine = _feminine(word, False)
-    return (word, feminine) if feminine else None
+def plurals(phrase: str, inflected: list[str]) -> list[str]:
+    """Those of a noun phrase's `inflected` forms that are plurals. None if it hardly has one: "épargne"."""
+    noun = phrase.partition(" ")[0]
+    if _is_invariable(noun):
+        return []
+    return [form for form in inflected if (first := form.partition(" ")[0]) != noun and first[-1] in "sx"]
 
 
 def word_class(word: str) -> str | None:
@@ -118,6 +121,9 @@ def _plural(word: str) -> str:
 def _feminine(word: str, is_adjective: bool) -> str | None:
     if not word.islower() or word[-1] == "e" or (word.endswith("eur") and not is_adjective):
         return None  # An "utilisatrice" is another word.
+    declined = adjective_forms(word)
+    if declined.get(Features("masculine", "singular")) == word and (is_adjective or not is_noun(word)):
+        return declined[Features("feminine", "singular")]
     listed = listed_forms(word, "fr")
     if found := by_frequency(
         (form for form in listed if form[-1] == "e"), "fr", _RARE * frequency(word, "fr")

@@ -50,19 +50,15 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
         if len(rest) > 1 and (stem := _declined_stem(rest[0].lower())):
             rest[0] = rest[0][: len(stem)] + _ARTICLES[words[0]]
         return [(" ".join(rest),), *forms(" ".join(rest), part_of_speech)]
-    nouns = [i for i, word in enumerate(words) if not word.islower() and word[-1].isalpha()]
-    nouns = [i for i in nouns if i == len(before) or not _is_attribute(words[i], words[i + 1])]
-    if not nouns:
+    nouns, head = _nouns(words), head_of(words)
+    if head is None:
         stem = _adjective_stem(last) or _declined_stem(last)
         return [(" ".join([*before, stem + ending]),) for ending in _ENDINGS if stem]
-    head = nouns[0]
-    while head + 1 in nouns:  # "Data Provider", but not what follows "Rat" in "Rat der Union".
-        head += 1
     start = head
     while start - 1 in nouns:
         start -= 1
     noun = words[head]
-    inflected = [] if part_of_speech == "proper noun" else _noun_forms(noun)
+    inflected = [] if part_of_speech == "proper noun" else noun_forms(noun)
     if (
         start < head
         and inflected == [noun + "n"]
@@ -84,6 +80,17 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     return [agreeing(form, ending) for form, ending in _agreements(noun, inflected, given)]
 
 
+def head_of(words: list[str]) -> int | None:
+    """Which word of a phrase is its noun: the last of "Data Provider", and the first of "Rat der Union"."""
+    nouns = _nouns(words)
+    return next((i for i in nouns if i + 1 not in nouns), None)
+
+
+def _nouns(words: list[str]) -> list[int]:
+    found = [i for i, word in enumerate(words) if not word.islower() and word[-1].isalpha()]
+    return [i for i in found if i + 1 == len(words) or not _is_attribute(words[i], words[i + 1])]
+
+
 def plurals(phrase: str, inflected: list[str]) -> list[str]:
     """Those of a noun phrase's `inflected` forms that may be plurals. None if the singular may be one too."""
     noun = phrase.split(" ")[-1]
@@ -96,7 +103,9 @@ def plurals(phrase: str, inflected: list[str]) -> list[str]:
 
 
 def _is_loan(noun: str) -> bool:
-    return frequency(noun + "s", "en") > frequency(noun + "s", "de")
+    """Whether its plural is in -s."""
+    ends_in_vowel = re.search("([^aeä]u|[^e]i|[aoy]|ee)$", noun)
+    return bool(ends_in_vowel) or frequency(noun + "s", "en") > frequency(noun + "s", "de")
 
 
 def word_class(word: str) -> str | None:
@@ -107,12 +116,25 @@ def word_class(word: str) -> str | None:
     return "adjective" if _adjective_stem(word) or _declined_stem(word) else None
 
 
+def is_declined_adjective(word: str) -> bool:
+    return _declined_stem(word) is not None
+
+
+def is_adverb(word: str) -> bool:
+    """Whether it may qualify an adjective: "gemeinsam genutzte"."""
+    return word in ("nicht", "sehr") or (_adjective_stem(word) is not None and not _declined_stem(word))
+
+
+def has_feminine_suffix(noun: str) -> bool:
+    return _FEMININE.search(noun) is not None
+
+
 def is_feminine(noun: str) -> bool | None:
     """Whether a noun is feminine. None if its forms leave doubt, or it may be a plural."""
     word = noun.rpartition("-")[2].capitalize()
     if _FEMININE.search(word):
         return True
-    inflected = _noun_forms(word)
+    inflected = noun_forms(word)
     if inflected == [word + "en"] and not WEAK_MASCULINE.search(word):
         return True if listed_forms(word, "de") else None
     # The dictionary also lists the linking form "Arbeits", and loans have a plural in -s.
@@ -132,7 +154,7 @@ def _agreements(noun: str, inflected: list[str], given: str) -> list[tuple[str, 
     return pairs
 
 
-def _noun_forms(noun: str) -> list[str]:
+def noun_forms(noun: str) -> list[str]:
     lead, hyphen, word = noun.rpartition("-")
     if not (word.isalpha() and word.istitle() and len(word) > 1):
         return []  # An acronym, or a name such as "PowerPoint".

@@ -24,8 +24,11 @@ _ASIDES = "(", "&"  # As in "Leerzeichen (Space)" and "&#160;Space".
 class ConstrainedSearch:
     """Its outputs have the `chosen` terms of the draft's segment, and none of the forbidden targets."""
 
-    def __init__(self, draft: Draft, chosen: Sequence[int], freedom: Freedom, context: Context) -> None:
+    def __init__(
+        self, draft: Draft, chosen: Sequence[int], freedom: Freedom, context: Context, prefix: str = ""
+    ) -> None:
         self._draft = draft
+        self._prefix = context.encoder.encode_target(prefix) if prefix else []
         self._freedom = freedom
         self._context = context
         unknown = context.missing_letters if freedom == Freedom.ANY else ()
@@ -99,6 +102,7 @@ class ConstrainedSearch:
             # A score is a mean, so the search would ramble on to dilute the cost of an unlikely term.
             length_budget=round(_GROWTH * len(draft.best.ids)) + sum(lengths[i] for i in self._missing),
             shares=shares,
+            prefix=self._prefix,
         )
         found = await self._outputs(job)
         # A term that looks foreign can set a model copying what it had translated without the term.

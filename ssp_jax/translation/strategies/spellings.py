@@ -4,11 +4,10 @@ import enum
 import re
 from collections.abc import Iterator
 
-from ssp_jax.language.dictionary import is_content_word
-from ssp_jax.language.inflection import Form, inflected_forms, is_countable, plural_forms
+from ssp_jax.language.inflection import Form, inflected_forms, plural_forms
 from ssp_jax.language.lemmas import COMPOUNDING
-from ssp_jax.language.morphology.german_genders import may_be_singular
-from ssp_jax.language.tagging import possible_parts_of_speech
+from ssp_jax.language.morphology.features import Number
+from ssp_jax.language.morphology.german_agreement import may_be_singular
 from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import Span, is_word_character
 from ssp_jax.search.patterns import Spelling
@@ -16,12 +15,12 @@ from ssp_jax.terms.matcher import TargetMatcher
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
+from ssp_jax.translation.strategies.source_number import is_last_part, source_number
 
 _MOST_FORMS = 12  # Of a target. Each costs the search as many states as it has bytes.
 _FORMS_OF_A_SEGMENT = 60  # With many terms, each gets fewer.
 _MOST_TARGETS = 3  # Further alternatives count only as they are listed.
 _SHORTEST_TAIL = 5  # A shorter word ends too many others by chance.
-_NEXT_WORD = re.compile(r"[ -](\w+)")
 _CLAUSE_END = re.compile(r"[.,:;!?)]| (?:und|oder)\b")
 
 
@@ -46,7 +45,10 @@ def term_spellings(
         # A search in single bytes can join those of a letter and of its capital into a third letter.
         return [Spelling(term.targets[0], exact_case=True)]
     matcher, text = context.matcher, draft.best.text
-    is_open = freedom == Freedom.ANY and takes_endings(matcher) and not _is_last_part(term, draft, context)
+    source = draft.segment.text, base_language(context.models.languages[0])
+    # A model would start a compound to keep its own word too, as in "Einsatzaufgabe" for "assignment".
+    ends_compound = matcher.language in COMPOUNDING and is_last_part(term, *source)
+    is_open = freedom == Freedom.ANY and takes_endings(matcher) and not ends_compound
     found = [Spelling(target, open_end=is_open) for target in term.targets]
     if matcher.mode == "exact":
         return found
@@ -56,8 +58,8 @@ def term_spellings(
         forms += inflected_forms(target, matcher.language, term.part_of_speech)[1:most]
     found += [Spelling(form[0]) for form in forms if len(form) == 1 and form[0] not in term.forbidden]
     if freedom == Freedom.ANY:
-        if not place and not term.forms and _is_english_noun(term, draft, context):
-            found = _in_number_of_source(found, term, draft.segment.text, matcher.language, most) or found
+        if not place and not term.forms and (number := source_number(term, *source)):
+            found = _in_number(found, term, number, matcher.language, most) or found
         found += [
             Spelling(form[0], end) for form in forms if form[1:] for end in _at_clause_end(form[-1], text)
         ]
@@ -67,41 +69,20 @@ def term_spellings(
     return list(dict.fromkeys(found))
 
 
-def _is_last_part(term: Term, draft: Draft, context: Context) -> bool:
-    """Whether an English term has no noun after it, so that its target must not start a compound.
-
-    The model would use that to keep its own word too, as in "Einsatzaufgabe" for "assignment".
-    """
-    source, target = map(base_language, context.models.languages)
-    if source != "en" or target not in COMPOUNDING or term.span is None:
-        return False
-    following = _NEXT_WORD.match(draft.segment.text, term.span[1])
-    return not (following and is_content_word(following[1], source))
-
-
-def _is_english_noun(term: Term, draft: Draft, context: Context) -> bool:
-    if not term.span or base_language(context.models.languages[0]) != "en":
-        return False
-    return "noun" in possible_parts_of_speech(draft.segment.text, term.span, "en")
-
-
-def _in_number_of_source(
-    spellings: list[Spelling], term: Term, text: str, language: str, most: int
+def _in_number(
+    spellings: list[Spelling], term: Term, number: Number, language: str, most: int
 ) -> list[Spelling]:
     """A model would take the singular as the shorter form, or the plural to suit a wrong article."""
-    assert term.span
-    written = text[slice(*term.span)].lower()
     plurals = {target: plural_forms(target, language) for target in term.targets[:_MOST_TARGETS]}
-    if written != term.source.lower():
+    if number == "plural":
         forms = [form for own in plurals.values() for form in own if form not in term.forbidden]
-        return list(map(Spelling, forms[:most])) if written.endswith("s") and all(plurals.values()) else []
-    if not is_countable(written.split()[-1]):  # "Information" may well be "Informationen".
-        return spellings
+        return list(map(Spelling, forms[:most])) if all(plurals.values()) else []
     wrong = {
         form
         for target, own in plurals.items()
         for form in own
-        if form not in term.targets and not may_be_singular(form.split()[-1], target.split()[-1])
+        if form not in term.targets
+        and not (language == "de" and may_be_singular(form.split()[-1], target.split()[-1]))
     }
     return [spelling for spelling in spellings if spelling.text not in wrong]
 

@@ -1,0 +1,124 @@
+"""Makes the determiner and the adjectives of a French noun agree with it."""
+
+import re
+
+from ssp_jax.language.dictionary import is_content_word, listed_lemma
+from ssp_jax.language.morphology.features import GENDERS
+from ssp_jax.language.morphology.french_lexicon import (
+    Features,
+    adjective_forms,
+    is_noun,
+    noun_features,
+    takes_elision,
+)
+from ssp_jax.language.spans import Span
+
+# In a row: the masculine and the feminine, each before a consonant and before a vowel, and then the plurals.
+_DETERMINERS = """
+le l' la l' les les
+un un une une des des
+du de_l' de_la de_l' des des
+au à_l' à_la à_l' aux aux
+ce cet cette cette ces ces
+mon mon ma mon mes mes
+ton ton ta ton tes tes
+son son sa son ses ses
+notre notre notre notre nos nos
+votre votre votre votre vos vos
+leur leur leur leur leurs leurs
+quel quel quelle quelle quels quelles
+aucun aucun aucune aucune aucuns aucunes
+tout tout toute toute tous toutes
+tout_le tout_l' toute_la toute_l' tous_les toutes_les
+de d' de d' de de
+chaque chaque chaque chaque - -
+- - - - certains certaines
+- - - - plusieurs plusieurs
+"""
+_ROWS = [[cell.replace("_", " ") for cell in row.split()] for row in _DETERMINERS.strip().splitlines()]
+_BEFORE_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil"}
+# Those that stand before their noun. Any other word there may be the noun that the term qualifies.
+_LEADING_ADJECTIVE = (
+    r"(?:autre|même|seule?|tel(?:le)?|(?:prem|dern)i(?:er|ère)|\w+ième|seconde?|prochaine?|principa(?:le?|ux)"
+    r"|nouv(?:eaux?|el(?:le)?)|be(?:aux?|l(?:le)?)|vie(?:ux|il(?:le)?)|ancien(?:ne)?|(?:grand|petit|meilleur)e?"
+    r"|bon(?:ne)?|mauvaise?|différente?|diverse?|nombreu(?:x|se)|propre|présente?)s?"
+)
+_DETERMINER = "|".join(
+    cell.replace("'", "['’]") if cell.endswith("'") else f"{cell} "
+    for cell in {cell for row in _ROWS for cell in row} - {"-"}
+)
+_OPENING = re.compile(
+    rf"(?i)(?<![\w-])(?P<determiner>{_DETERMINER})(?P<adjectives>(?:{_LEADING_ADJECTIVE} ){{0,2}})\Z"
+)
+_ANY_FEATURES = [Features(gender, number) for gender in GENDERS[:2] for number in ("singular", "plural")]
+_CLAUSE = re.compile(r"[\w '’-]*\Z")
+_WORD = re.compile(r"[\w-]+")
+_WORD_AFTER = re.compile(r"\A (\w+)")
+_LINKS = frozenset({"à", "au", "aux", "avec", "d", "dans", "de", "des", "du", "en", "par", "pour", "sur"})
+_ADVERBS = frozenset({"bien", "mal", "moins", "pas", "peu", "plus", "point", "tout", "être", "été"})
+_REACH = 80  # In characters before a noun.
+
+
+def agreeing(text: str, noun: Span) -> list[str]:
+    """`text` with the words before the noun in each gender and number that it may have."""
+    written = text[slice(*noun)]
+    opening = _OPENING.search(text, max(noun[0] - _REACH, 0), noun[0])
+    if not opening:
+        return []
+    determiner = opening["determiner"].strip().lower().replace("’", "'")
+    rows = [row for row in _ROWS if determiner in row]
+    features = noun_features(written) or _ANY_FEATURES
+    numbers = {"plural" if i > 3 else "singular" for row in rows for i in range(6) if row[i] == determiner}
+    found = []
+    for each in sorted([each for each in features if each.number in numbers] or features):
+        words = [written]
+        for adjective in reversed(opening["adjectives"].split()):
+            words.insert(0, _leading(adjective, each, words[0]))
+        is_elided = takes_elision(words[0]) if noun_features(words[0]) else determiner.endswith("'")
+        for new in (_cell(row, each, is_elided) for row in rows):
+            new = new.capitalize() if opening[0][0].isupper() else new
+            new = new.replace("'", "’") if "’" in text else new
+            phrase = new + ("" if new[-1] in "'’" else " ") + " ".join(words)
+            found += [text[: opening.start()] + phrase + text[noun[1] :]] * (new != "-")
+    return list(dict.fromkeys(found))
+
+
+def with_agreeing_adjective(text: str, adjective: Span) -> str:
+    """`text` with an adjective that fits no noun near it in the form for the noun that it follows."""
+    (start, end), forms = adjective, adjective_forms(text[slice(*adjective)])
+    before = _WORD.findall(_CLAUSE.findall(text, max(start - _REACH, 0), start)[0])
+    if not before or not text.endswith(f"{before[-1]} ", 0, start) or not _may_be_noun(before[-1]):
+        return text
+    own = set(noun_features(before[-1]))
+    # A noun of either gender has that of its article: "la mémoire".
+    article = "".join(before[-2:-1]).lower()
+    own = {each for each in own if any(article == _cell(row, each, False) for row in _ROWS)} or own
+    is_complement = not _LINKS.isdisjoint(before[-3:-1])
+    others = [*before[:-1] * is_complement, *_WORD_AFTER.findall(text[end:])]
+    fitting = {
+        each for word in others if is_noun(word) and _may_be_noun(word) for each in noun_features(word)
+    }
+    if len(own) != 1 or text[start:end] in map(forms.get, fitting) or "et" in before[-3:]:
+        return text
+    return text[:start] + forms[next(iter(own))] + text[end:]
+
+
+def _may_be_noun(word: str) -> bool:
+    is_name = word[0].isupper() and not listed_lemma(word.lower(), "fr")
+    return is_content_word(word, "fr") and word not in _ADVERBS and (is_noun(word) or is_name)
+
+
+def _cell(row: list[str], features: Features, is_elided: bool) -> str:
+    is_feminine = features.gender == "feminine"
+    if features.number == "singular" or row[0] == "de":
+        return row[2 * is_feminine + is_elided]
+    return row[4 + is_feminine]
+
+
+def _leading(adjective: str, features: Features, following: str) -> str:
+    plain = next((word for word, other in _BEFORE_VOWEL.items() if other == adjective.lower()), adjective)
+    form = adjective_forms(plain.lower()).get(features, adjective)
+    form = (
+        _BEFORE_VOWEL.get(form, form) if features.number == "singular" and takes_elision(following) else form
+    )
+    return adjective[0] + form[1:]

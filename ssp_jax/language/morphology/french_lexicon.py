@@ -1,0 +1,117 @@
+"""The genders of French nouns and the forms of adjectives, from the lexicon of Guy Lapalme's pyrealb."""
+
+import collections
+import functools
+import importlib.metadata
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ssp_jax.language.morphology.features import Gender, Number
+
+if TYPE_CHECKING:
+    from ssp_jax.language.word_table import WordTable
+
+_GENDERS: dict[str, Gender] = {"m": "masculine", "f": "feminine"}
+_NUMBERS: dict[str, Number] = {"s": "singular", "p": "plural"}
+_LONGEST_ENDING = 7
+_SURE_SHARE = 0.85  # Of the nouns with an ending, those that must agree for another to follow them.
+_LEAST_MODELS = 3
+
+
+class Features(NamedTuple):
+    gender: Gender
+    number: Number
+
+
+def noun_features(noun: str) -> frozenset[Features]:
+    """What a form may be. A noun that the lexicon lacks follows those that end like it, if they agree."""
+    word = noun.lower()
+    if listed := _table("nouns").get(word):
+        return frozenset(map(_features, listed.split()))
+    if not word.isalpha() or noun[1:] != word[1:]:
+        return frozenset()  # An acronym, or a compound whose head may be either part.
+    stem = word.removesuffix("s")
+    endings = (_table("endings").get(stem[-size:]) for size in range(_LONGEST_ENDING, 0, -1))
+    numbers = "s" if stem == word else "sp" if word.endswith(("is", "us", "os")) else "p"
+    return frozenset(
+        _features(gender + number) for gender in next(filter(None, endings), "mf") for number in numbers
+    )
+
+
+def is_noun(word: str) -> bool:
+    return word.lower() in _table("nouns")
+
+
+def adjective_forms(word: str) -> dict[Features, str]:
+    """Those of the adjective that has this form. Another word has none."""
+    cells = (cell.partition(":") for cell in (_table("adjectives").get(word) or "").split())
+    return {_features(code): form for code, _, form in cells}
+
+
+def takes_elision(word: str) -> bool:
+    """Whether "le" becomes "l'" before it."""
+    word = word.lower()
+    is_aspirated = word in _table("aspirated") or word.startswith(("onz", "oui", "huit", "upload"))
+    return word.startswith(tuple("aàâeéèêiîoôœuh")) and not is_aspirated
+
+
+def _features(code: str) -> Features:
+    return Features(_GENDERS[code[0]], _NUMBERS[code[1]])
+
+
+@functools.cache
+def _table(name: str) -> "WordTable":
+    from ssp_jax.language.word_table import WordTable
+
+    load = {"nouns": _nouns, "endings": _endings, "adjectives": _adjectives, "aspirated": _aspirated}[name]
+    return WordTable("pyrealb", name, load)
+
+
+def _nouns() -> dict[str, str]:
+    codes = collections.defaultdict(list)
+    for _, forms in _declensions("N"):
+        for code, form in forms.items():
+            codes[form].append(code)
+    return {form: " ".join(own) for form, own in codes.items() if form.islower()}
+
+
+def _endings() -> dict[str, str]:
+    """The gender of the singulars with each ending, or both genders."""
+    votes: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for noun, codes in _nouns().items():
+        genders = {code[0] for code in codes.split() if code[1] == "s"}
+        for size in range(1, min(len(noun), _LONGEST_ENDING) + 1) if noun.isalpha() else ():
+            votes[noun[-size:]].update(genders)
+    return {
+        ending: next((gender for gender in "mf" if own[gender] >= _SURE_SHARE * own.total()), "mf")
+        for ending, own in votes.items()
+        if own.total() >= _LEAST_MODELS
+    }
+
+
+def _adjectives() -> dict[str, str]:
+    return {
+        form: " ".join(map(":".join, forms.items()))
+        for _, forms in _declensions("A")
+        if len(forms) == len(_GENDERS) * len(_NUMBERS)
+        for form in forms.values()
+        if " " not in form
+    }
+
+
+def _aspirated() -> dict[str, str]:
+    entries = (*_declensions("N"), *_declensions("A"))
+    return {form: "" for entry, forms in entries if entry.get("h") for form in forms.values()}
+
+
+def _declensions(word_class: str) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
+    """Each entry, with its forms by their codes, such as "fs" for the feminine singular."""
+    folder = Path(str(importlib.metadata.distribution("pyrealb").locate_file("pyrealb/data")))
+    lexicon, rules = (json.loads((folder / f"{name}-fr.json").read_bytes()) for name in ("lexicon", "rules"))
+    for lemma, entries in lexicon.items():
+        if (entry := entries.get(word_class)) and (table := rules["declension"].get(entry["tab"])):
+            stem = lemma.removesuffix(table["ending"])
+            cells = (cell for cell in table["declension"] if entry.get("g", "x") in ("x", cell.get("g")))
+            yield entry, {cell["g"] + cell["n"]: stem + cell["val"] for cell in cells}

@@ -1,0 +1,209 @@
+"""Declines the determiner, the adjectives and the noun of a German phrase so that they agree."""
+
+import itertools
+import re
+from typing import NamedTuple, TypeAlias
+
+from ssp_jax.language.dictionary import listed_lemma
+from ssp_jax.language.morphology import german, german_noun_list
+from ssp_jax.language.morphology.features import GENDERS, Number
+from ssp_jax.language.morphology.german_genders import genders_of
+from ssp_jax.language.spans import Span
+
+_Cell: TypeAlias = tuple[str, str]  # A gender or the plural, and a case.
+_CASES = "nominative", "accusative", "dative", "genitive"
+
+
+def _paradigm(endings: str, stem: str = "") -> dict[_Cell, str]:
+    """From the endings of each gender and of the plural, by case. "-" is no ending, and "x" no such form."""
+    cells = zip(
+        itertools.product((*GENDERS, "plural"), _CASES), endings.replace(",", "").split(), strict=True
+    )
+    return {cell: stem + ending.strip("-") for cell, ending in cells if ending != "x"}
+
+
+_DEFINITE = _paradigm("der den dem des, die die der der, das das dem des, die die den der")
+_DETERMINERS = (
+    _DEFINITE,
+    *(_paradigm("er en em es, e e er er, es es em es, e e en er", stem) for stem in ("dies", "jen", "welch")),
+    _paradigm("er en em es, e e er er, es es em es, x x x x", "jed"),
+    _paradigm("x x x x, x x x x, x x x x, e e en er", "all"),
+    _paradigm("- en em es, e e er er, - - em es, x x x x", "ein"),
+    *(
+        _paradigm("- en em es, e e er er, - - em es, e e en er", stem)
+        for stem in ("kein", "mein", "dein", "sein", "ihr", "unser")
+    ),
+)
+_WEAK = _paradigm("e en en en, e e en en, e e en en, en en en en")
+_STRONG = _paradigm("er en em en, e e er er, es es em en, e e en er")
+_PREPOSITIONS = {
+    ("accusative",): "durch für gegen ohne",
+    ("dative",): "aus bei gemäß mit nach seit von zu",
+    ("accusative", "dative"): "an auf hinter in neben über unter vor zwischen",
+    ("genitive",): "anhand aufgrund außerhalb innerhalb mithilfe wegen",
+}
+_GOVERNED = {word: cases for cases, words in _PREPOSITIONS.items() for word in words.split()}
+_CONTRACTIONS = {
+    "am": "an dem",
+    "beim": "bei dem",
+    "im": "in dem",
+    "ins": "in das",
+    "vom": "von dem",
+    "zum": "zu dem",
+    "zur": "zu der",
+}
+_WORDS_BEFORE = re.compile(r"(?<![\w-])(?:[\w-]+ ){0,5}\Z")
+_ENDING = re.compile("e[nrsm]?$")
+_RELATIVE_PRONOUNS = frozenset({"der", "die", "das", "dem", "den", "welche", "welcher", "welches"})
+_SAME_IN_PLURAL = re.compile("(e[lnr]|lein|Ge.+e)$")
+_ONLY_PLURAL = tuple(german_noun_list.ONLY_PLURAL.lower().split())
+_REACH = 120  # In characters before a noun.
+
+
+class _Opening(NamedTuple):
+    """The words before a noun that belong to it."""
+
+    start: int
+    preposition: str
+    determiner: str  # In small letters, and taken out of a contraction.
+    adverbs: list[str]
+    adjectives: list[str]
+
+
+def agreeing(text: str, noun: Span, lemma: str, number: Number | None = None) -> list[str]:
+    """`text` with the noun's phrase in each gender that the noun, and each case that its words, may have.
+
+    The noun is a form of `lemma`. If a word before it may not belong to it, `text` itself is among them.
+    """
+    opening, written = _opening(text, noun[0]), text[slice(*noun)]
+    if opening is None:
+        return []
+    is_dative_plural = number == "plural" and _GOVERNED.get(opening.preposition) == ("dative",)
+    if not (opening.determiner or opening.adjectives or is_dative_plural):
+        return []  # A bare noun is not declined: "von Kunde zu Kunde".
+    paradigms = (each for each in _DETERMINERS if opening.determiner in each.values())
+    determiners = next(paradigms, dict.fromkeys(_STRONG, ""))
+    columns, given = _columns(lemma, written, number), text[opening.start : noun[0]]
+    found = [
+        text[: opening.start] + _written(opening, given, determiners, cell) + form + text[noun[1] :]
+        for cell in itertools.product(columns, _cases(opening, determiners, "plural" in columns))
+        if cell in determiners and (form := _declined(lemma, written, cell))
+    ]
+    is_in_doubt = opening.determiner in _RELATIVE_PRONOUNS and text.endswith(", ", 0, opening.start)
+    return list(dict.fromkeys([text] * is_in_doubt + found))
+
+
+def may_be_singular(form: str, noun: str) -> bool:
+    """Whether a plural of `noun` is also one of its singular cases: "des Kunden", "des Accounts"."""
+    return form.endswith("s") or (form in (f"{noun}n", f"{noun}en") and _may_be_weak(noun))
+
+
+def _opening(text: str, noun: int) -> _Opening | None:
+    """None if the determiner may stand further off, as in "die vom Leiter gewünschte Lösung"."""
+    before = _WORDS_BEFORE.search(text, max(noun - _REACH, 0), noun)
+    given = before[0].split() if before else []
+    words, adjectives, adverbs = [*given], list[str](), list[str]()
+    while words and _is_adjective(words[-1], is_first=len(words) == 1):
+        adjectives.insert(0, words.pop())
+    if adjectives and words and not _is_function_word(words[-1]) and german.is_adverb(words[-1]):
+        adverbs.append(words.pop())
+    preposition = determiner = ""
+    if words and words[-1].lower() in _CONTRACTIONS:
+        preposition, determiner = _CONTRACTIONS[words.pop().lower()].split()
+    elif words and _is_determiner(words[-1].lower()):
+        determiner = words.pop().lower()
+    if not preposition and words and words[-1].lower() in _GOVERNED:
+        preposition = words.pop().lower()
+    is_gerundive = preposition == "zu" and adjectives and re.search("nde[nrsm]?$", adjectives[0])
+    is_label = text.startswith(" ".join(given)) and not any(map(_is_function_word, words))
+    if is_gerundive or not (determiner or preposition or is_label or words[-1:] in ([], ["Sie"])):
+        return None
+    start = noun - sum(len(word) + 1 for word in given[len(words) :])
+    return _Opening(start, preposition, determiner, adverbs, adjectives)
+
+
+def _is_adjective(word: str, *, is_first: bool) -> bool:
+    """Inside a sentence, a capital may be that of a name, or of a noun such as "Kontrolle"."""
+    is_noun = word[0].isupper() and not is_first and listed_lemma(word, "de") not in (None, word.lower())
+    return german.is_declined_adjective(word.lower()) and not (is_noun or _is_function_word(word))
+
+
+def _is_determiner(word: str) -> bool:
+    return any(word in each.values() for each in _DETERMINERS)
+
+
+def _is_function_word(word: str) -> bool:
+    word = word.lower()
+    return word in _GOVERNED or word in _CONTRACTIONS or _is_determiner(word)
+
+
+def _columns(lemma: str, written: str, number: Number | None) -> list[str]:
+    if lemma.lower().endswith(_ONLY_PLURAL):
+        return ["plural"]
+    genders = [gender for gender in GENDERS if gender in genders_of(lemma)]
+    is_surely_singular = number == "singular" and (len(genders) == 1 or written != lemma)
+    if is_surely_singular or _plural(lemma, written) is None:
+        return [*genders]
+    return ["plural"] if number == "plural" else [*genders, "plural"]
+
+
+def _cases(opening: _Opening, determiners: dict[_Cell, str], may_be_plural: bool) -> list[str]:
+    """Those that the words show, whatever the gender in which the model meant them."""
+    cells = [cell for cell, word in determiners.items() if word == opening.determiner]
+    cells = [cell for cell in cells if may_be_plural or cell[0] != "plural"] or cells
+    if opening.adjectives:
+        ending = _ENDING.findall(opening.adjectives[0])[0]
+        cells = [cell for cell in cells if _adjective_ending(determiners, cell) == ending] or cells
+    allowed = _GOVERNED.get(opening.preposition, _CASES)
+    return [case for case in allowed if any(case == each for _, each in cells)] or [*allowed]
+
+
+def _adjective_ending(determiners: dict[_Cell, str], cell: _Cell) -> str:
+    """An adjective shows the gender and the case if the determiner does not."""
+    is_uninflected = (
+        determiners[cell] == determiners.get(("neuter", "accusative")) and determiners[cell][-1:] != "s"
+    )
+    return (_STRONG if is_uninflected else _WEAK)[cell]
+
+
+def _written(opening: _Opening, given: str, determiners: dict[_Cell, str], cell: _Cell) -> str:
+    """The opening in another cell. It keeps the capitals of the `given` one."""
+    determiner = determiners[cell]
+    if "Ihr" in given and determiner.startswith("ihr"):
+        determiner = determiner.capitalize()
+    lead = f"{opening.preposition} {determiner}".strip()
+    if determiner != opening.determiner or given.lower().partition(" ")[0] in _CONTRACTIONS:
+        lead = next((short for short, whole in _CONTRACTIONS.items() if whole == lead), lead)
+    adjectives = [_ENDING.sub(_adjective_ending(determiners, cell), word) for word in opening.adjectives]
+    words = "".join(f"{word} " for word in (lead, *opening.adverbs, *adjectives) if word)
+    return words[:1].upper() + words[1:] if given[:1].isupper() else words
+
+
+def _declined(lemma: str, written: str, cell: _Cell) -> str | None:
+    (column, case), forms = cell, german.noun_forms(lemma)
+    if column == "plural":
+        plural = _plural(lemma, written)
+        return f"{plural}n" if case == "dative" and f"{plural}n" in forms else plural
+    if column == "feminine" or case == "nominative":
+        return lemma
+    if column == "masculine" and _may_be_weak(lemma) and not any(form.endswith("s") for form in forms):
+        return next((form for form in forms if form in (f"{lemma}n", f"{lemma}en")), lemma)
+    if case != "genitive":
+        return written if written == f"{lemma}n" and f"{lemma}ns" in forms else lemma  # "Den Namen".
+    genitives = [form for form in forms if form.startswith(lemma) and form.endswith("s")]
+    return written if written in (f"{lemma}s", f"{lemma}es") else next(iter(genitives), lemma)
+
+
+def _plural(lemma: str, written: str) -> str | None:
+    """The nominative, if the written form may be a plural."""
+    plurals = german.plurals(lemma, german.noun_forms(lemma))
+    if _SAME_IN_PLURAL.search(lemma) and genders_of(lemma) != {"feminine"}:
+        return written if written not in (f"{lemma}n", f"{lemma}s") else lemma
+    if written == lemma or (written.endswith("s") and plurals and written not in plurals):
+        return None
+    is_dative = written.endswith("n") and written[:-1] in plurals and not written.endswith("oren")
+    return written[:-1] if is_dative else written
+
+
+def _may_be_weak(noun: str) -> bool:
+    return bool(noun.endswith("e") or german.WEAK_MASCULINE.search(noun)) and "masculine" in genders_of(noun)

@@ -1,0 +1,75 @@
+"""Puts right the grammar around forced terms, where a search has left it as it was for other words."""
+
+import dataclasses
+import difflib
+import re
+
+from ssp_jax.language.lemmas import root
+from ssp_jax.translation.context import Context
+from ssp_jax.translation.draft import Draft
+from ssp_jax.translation.strategies.agreement import make_phrases_agree
+from ssp_jax.translation.strategies.compounding import join_compounds
+from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced_places, scored
+from ssp_jax.translation.strategies.hyphens import close_compounds
+from ssp_jax.translation.strategies.judging import Judge
+from ssp_jax.translation.strategies.linking import link_compounds
+from ssp_jax.translation.strategies.opening_verbs import mend_opening_verb
+from ssp_jax.translation.strategies.spellings import Freedom
+
+_PRONOUNS = frozenset({"il", "elle", "ils", "elles", "er", "sie", "es", "ihn", "ihm", "ihr"})
+_WORD = re.compile(r"\w+")
+_WORD_END = re.compile(r"[\w-]*")
+
+
+async def mend(draft: Draft, context: Context) -> Draft:
+    """Once a noun has another gender or number, the rest is searched again, so that its verb follows."""
+    reworded = await _reworded(draft, context)
+    mended = await make_phrases_agree(reworded, context)
+    prefix = _changed_opening(reworded, mended, context)
+    if prefix and (continued := await _continued(mended, prefix, context)):
+        return await make_phrases_agree(await _reworded(continued, context), context)
+    return mended
+
+
+async def _reworded(draft: Draft, context: Context) -> Draft:
+    for reword in mend_opening_verb, join_compounds, link_compounds, close_compounds:
+        draft = await reword(draft, context)
+    return draft
+
+
+def _changed_opening(before: Draft, after: Draft, context: Context) -> str:
+    """The best output up to the end of the first forced term whose phrase has changed, if words follow."""
+    text = after.best.text
+    if text == before.best.text:
+        return ""
+    ends = (end + len(_WORD_END.findall(text, end)[0]) for _, end in forced_places(after, context).values())
+    end = min((end for end in ends if not before.best.text.startswith(text[:end])), default=len(text))
+    return text[:end] if _WORD.search(text, end) else ""
+
+
+async def _continued(draft: Draft, prefix: str, context: Context) -> Draft | None:
+    """None unless the new output agrees better. Other changes are as often for the worse."""
+    met = [i for i, place in enumerate(context.matcher.locate(draft.segment.terms, draft.best.text)) if place]
+    search = ConstrainedSearch(
+        dataclasses.replace(draft, candidates=[draft.free]), met, Freedom.ANY, context, prefix
+    )
+    judge = Judge(draft, met, context)
+    found = judge.best_of(await (search.on_both_sources() if search.can_switch else search.on_true_source()))
+    if not found or judge.faults(found[0]) > judge.faults(draft.best) or judge.is_damaged(found[0]):
+        return None
+    if not _differ_in_agreement(draft.best.text, found[0].text, context.matcher.language):
+        return None
+    return dataclasses.replace(
+        draft, candidates=[await scored(found[0], draft, context), *draft.candidates[1:]]
+    )
+
+
+def _differ_in_agreement(text: str, other: str, language: str) -> bool:
+    """Whether a word of one is, in the other, another form of itself or a pronoun of another gender."""
+    words, others = _WORD.findall(text), _WORD.findall(other)
+    return any(
+        {a, b} <= _PRONOUNS or root(a, language) == root(b, language)
+        for kind, i, j, k, m in difflib.SequenceMatcher(None, words, others).get_opcodes()
+        if kind == "replace"
+        for a, b in zip(words[i:j], others[k:m], strict=False)
+    )

@@ -1,0 +1,100 @@
+"""In each text, brackets mark the word that the others are to agree with."""
+
+import pytest
+
+from ssp_jax.language.morphology import french_agreement, german_agreement
+
+
+def marked(text):
+    return text.replace("[", "").replace("]", ""), (text.index("["), text.index("]") - 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma", "number", "right"),
+    [
+        ("wenn das [Plombe] fehlt", "Plombe", None, "wenn die Plombe fehlt"),
+        ("auf der [Aufkleber]", "Aufkleber", "singular", "auf dem Aufkleber"),
+        ("die Höhe des [Fußzeile]", "Fußzeile", None, "die Höhe der Fußzeile"),
+        ("wegen der [Ereignis]", "Ereignis", None, "wegen des Ereignisses"),
+        ("Im neuen [Zone]", "Zone", None, "In der neuen Zone"),
+        ("zu der [Beleg]", "Beleg", None, "zum Beleg"),
+        ("mit Ihrer [Auftrag]", "Auftrag", None, "mit Ihrem Auftrag"),
+        ("für eine gemeinsam genutzte [Objekt]", "Objekt", None, "für ein gemeinsam genutztes Objekt"),
+        ("für das [Lieferant]", "Lieferant", None, "für den Lieferanten"),
+        ("mit die [Belege]", "Beleg", "plural", "mit den Belegen"),
+        ("für den [Pächter]", "Pächter", "plural", "für die Pächter"),
+        ("für die [Bolzen]", "Bolzen", "singular", "für den Bolzen"),
+        ("Die neue [Zeilen]", "Zeile", "plural", "Die neuen Zeilen"),
+        ("von [Belege]", "Beleg", "plural", "von Belegen"),
+        ("Nach der oralen [Anwendung]", "Anwendung", None, None),
+        ("auf eine bestimmte [Tabelle]", "Tabelle", None, None),
+        ("für die [Kosten]", "Kosten", "singular", None),
+        ("für die [Tumoren]", "Tumor", "plural", None),
+        ("für den [Namen]", "Name", "singular", None),
+        ("wegen des [Status]", "Status", None, None),
+    ],
+)
+def test_a_german_phrase_is_declined_for_its_noun(text, lemma, number, right):
+    text, noun = marked(text)
+    assert german_agreement.agreeing(text, noun, lemma, number) == [right or text]
+
+
+def test_an_article_of_several_cases_gives_a_german_phrase_in_each():
+    assert german_agreement.agreeing(*marked("Art der [Bezug]"), "Bezug") == [
+        "Art der Bezug",
+        "Art dem Bezug",
+        "Art des Bezugs",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["die vom Leiter gewünschte [Beleg]", "der zu löschende [Beleg]", "von [Beleg] zu Beleg"]
+)
+def test_a_german_phrase_without_its_determiner_at_hand_is_left_alone(text):
+    assert german_agreement.agreeing(*marked(text), "Beleg") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("Prenez un [gélule].", "Prenez une gélule."),
+        ("Le nouveau [engagement]", "Le nouvel engagement"),
+        ("votre nouveau [clé] d'accès", "votre nouvelle clé d'accès"),
+        ("cette [achat]", "cet achat"),
+        ("à la [carter]", "au carter"),
+        ("du [collaboratrice]", "de la collaboratrice"),
+        ("Quel [chemise] ?", "Quelle chemise ?"),
+        ("l'[hausse]", "la hausse"),
+        ("c’est le [hôpital]", "c’est l’hôpital"),
+        ("ma [adresse]", "mon adresse"),
+        ("le [gélules]", "les gélules"),
+        ("de nombreuses [cabinets]", "de nombreux cabinets"),
+        ("un type de [incident]", "un type d'incident"),
+        ("l'autre [zone]", None),
+        ("les [prix]", None),
+        ("aujourd'hui la [zone]", None),
+    ],
+)
+def test_a_french_determiner_and_its_adjectives_follow_the_noun(text, right):
+    text, noun = marked(text)
+    assert french_agreement.agreeing(text, noun) == [right or text]
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("l'estimation [médian]", "médiane"),
+        ("les zones [impératif]", "impératives"),
+        ("la mémoire [vif]", "vive"),
+        ("deux types de virus du porc [canine]", "canin"),
+        ("le coût de la dose [médian]", None),
+        ("le coût et la dose [médians]", None),
+        ("une dose un peu [médiane]", None),
+        ("la dose est [médiane]", None),
+        ("donne au patient [différentes] doses", None),
+    ],
+)
+def test_a_french_adjective_that_fits_no_noun_near_it_follows_the_one_before_it(text, right):
+    text, (start, end) = marked(text)
+    expected = text[:start] + (right or text[start:end]) + text[end:]
+    assert french_agreement.with_agreeing_adjective(text, (start, end)) == expected

@@ -1,0 +1,161 @@
+"""The words around a forced term agree with it. The table stands for the model."""
+
+from unittest import mock
+
+import pytest
+
+from ssp_jax import Term
+from tests.table_backend import TableBackend, table_translator, translate_line
+
+
+@pytest.mark.parametrize(
+    ("language", "term", "free", "kept", "right"),
+    [
+        ("de", "Bereich", "Prüfen Sie das Fenster.", "Prüfen Sie das Bereich.", "Prüfen Sie den Bereich."),
+        (
+            "de",
+            "Zone",
+            "Ein neues Fenster fehlt.",
+            "Ein neues Zone fehlt.",
+            "Eine neue Zone fehlt.",
+        ),
+        ("de", "Zone", "Klicken Sie im Fenster.", "Klicken Sie im Zone.", "Klicken Sie in der Zone."),
+        ("de", "Bereich", "Prüfen Sie die Tafel.", "Prüfen Sie die Bereiche.", "Prüfen Sie den Bereich."),
+        ("fr", "zone", "Vérifiez le panneau.", "Vérifiez le zone.", "Vérifiez la zone."),
+        ("fr", "zone", "Vérifiez le panneau.", "Vérifiez un zone.", "Vérifiez une zone."),
+        ("fr", "espace", "Vérifiez le panneau.", "Vérifiez le espace.", "Vérifiez l'espace."),
+    ],
+)
+def test_an_article_that_left_the_beam_is_found_by_its_score(language, term, free, kept, right):
+    source = "Check the equipment."
+    translator = table_translator({source: {free: -1, kept: -7, right: -4}}, tgt_lang=language)
+    with mock.patch.object(TableBackend, "beam_lacks", {right}):
+        (found,) = translator.translate([source], terms=[[Term("equipment", (term,))]])
+    assert found.text == right
+
+
+@pytest.mark.parametrize(
+    ("term", "wrong", "right"),
+    [
+        ("Art", "den Art", "die Art"),
+        ("Position", "einen neuen Position", "eine neue Position"),
+        ("Auftrag", "Ihre Auftrag", "Ihren Auftrag"),
+        ("Beleg", "das Beleg", "den Beleg"),
+        ("Absperrventil", "den neuen Absperrventil", "das neue Absperrventil"),
+    ],
+)
+def test_an_article_that_the_nouns_gender_rules_out_loses_whatever_its_score(term, wrong, right):
+    free, wrong, right = (f"Prüfen Sie {words}." for words in ("das Fenster", wrong, right))
+    found, _ = translate_line("Check the panel.", {free: -1, wrong: -2, right: -9}, Term("panel", (term,)))
+    assert found.text == right
+
+
+def test_the_last_part_of_a_compound_has_the_gender():
+    free, wrong, right = (
+        f"Prüfen Sie {each}." for each in ("den Satz", "den Lagerprotokoll", "das Lagerprotokoll")
+    )
+    found, _ = translate_line(
+        "Check the stock record.", {free: -1, wrong: -2, right: -9}, Term("stock", ("Lager",))
+    )
+    assert found.text == right
+
+
+@pytest.mark.parametrize(
+    ("free", "forced", "other"),
+    [
+        ("Leute, die Zutritt haben.", "Leute, die Zugriff haben.", "Leute, den Zugriff haben."),
+        ("Prüfen Sie die Rechte.", "Prüfen Sie die Zugriff Liste.", "Prüfen Sie den Zugriff Liste."),
+    ],
+)
+def test_a_word_that_is_not_the_nouns_article_stays(free, forced, other):
+    found, _ = translate_line(
+        "Those with access.", {free: -1, forced: -2, other: -5}, Term("access", ("Zugriff",))
+    )
+    assert found.text == forced
+
+
+@pytest.mark.parametrize(
+    ("term", "forced", "right"),
+    [
+        (("median", "médian"), "une estimation médian", "une estimation médiane"),
+        (("median", "médian"), "le coût médiane", "le coût médian"),
+        (("median", "médian"), "le coût de la dose médian", None),
+        (("median", "médian"), "une dose un peu médiane", None),
+        (("customer", "client"), "la carte client", None),
+    ],
+)
+def test_a_forced_french_adjective_agrees_with_its_noun(term, forced, right):
+    source, target = term
+    outputs = ["Voici cela.", f"Voici {forced}."]
+    found, _ = translate_line(f"Here is a {source} one.", outputs, Term(source, (target,)), tgt_lang="fr")
+    assert found.text == f"Voici {right or forced}."
+
+
+def test_the_determiner_of_a_forced_french_plural_is_scored_in_each_gender():
+    right = "Fermez tous les rassemblements."
+    outputs = {"Fermez toutes les réunions.": -1, right: -2, "Fermez toutes les rassemblements.": -3}
+    with mock.patch.object(TableBackend, "beam_lacks", {right}):
+        found, _ = translate_line(
+            "Close all gatherings.", outputs, Term("gathering", ("rassemblement",)), tgt_lang="fr"
+        )
+    assert found.text == right
+
+
+@pytest.mark.parametrize(
+    ("source", "forced", "right"),
+    [
+        ("External group", "Externes Konzern", "Externer Konzern"),
+        ("External group", "Externer Konzern", None),
+        ("Which external group", "Welcher externe Konzern", None),
+        ("Sorted by groups", "Sortiert nach großen Konzerne", "Sortiert nach großen Konzernen"),
+        ("Sorted for groups", "Sortiert für Konzerne", None),
+    ],
+)
+def test_a_noun_without_an_article_agrees_with_its_adjective_and_preposition(source, forced, right):
+    outputs = {"Die Gruppe": -1, forced: -2, right or forced: -3}
+    assert translate_line(source, outputs, Term("group", ("Konzern",)), rerank=False)[0].text == (
+        right or forced
+    )
+
+
+@pytest.mark.parametrize(
+    ("continued", "taken"),
+    [("est vide et fermée", "est vide et fermée"), ("est vide et close", "est vide et fermé")],
+)
+def test_what_follows_a_noun_of_another_gender_is_searched_again_and_taken_if_it_inflects_anew(
+    continued, taken
+):
+    outputs = {
+        "Le dossier est vide et fermé.": -1,
+        "Le chemise est vide et fermé.": -2,
+        f"La chemise {continued}.": -3,
+    }
+    table = {"The chemise is empty and closed.": outputs}
+    found, _ = translate_line(
+        "The folder is empty and closed.", outputs, Term("folder", ("chemise",)), table=table, tgt_lang="fr"
+    )
+    assert found.text == f"La chemise {taken}."
+
+
+def test_a_plural_is_forced_as_a_french_plural():
+    outputs = ["Les locataires paient.", "Le preneur paie.", "Les preneurs paient."]
+    assert (
+        translate_line("The tenants pay.", outputs, Term("tenant", ("preneur",)), tgt_lang="fr")[0].text
+        == outputs[2]
+    )
+
+
+def test_a_german_plural_that_looks_like_its_singular_takes_the_number_of_the_source():
+    outputs = ["Fragen Sie die Mieter.", "Fragen Sie den Pächter."]
+    assert (
+        translate_line("Ask the tenants.", outputs, Term("tenant", ("Pächter",)))[0].text
+        == "Fragen Sie die Pächter."
+    )
+
+
+def test_a_forced_verb_that_became_a_noun_is_neuter():
+    outputs = ["Die Sicherung schlug fehl.", "Die Speichern schlug fehl."]
+    assert (
+        translate_line("The save failed.", outputs, Term("save", ("speichern",)))[0].text
+        == "Das Speichern schlug fehl."
+    )

@@ -1,0 +1,100 @@
+"""German verbs and compounds are put right after a forced search. The table stands for the model."""
+
+import pytest
+
+from ssp_jax import Term
+from tests.table_backend import translate_line
+
+
+@pytest.mark.parametrize(
+    ("verb", "forced", "right"),
+    [
+        ("aufklappen", "Aufklappen Zeilen, um sie zu sehen.", "Klappen Sie Zeilen auf, um sie zu sehen."),
+        ("abrufen", "Abrufen Sie die Zeilen.", "Rufen Sie die Zeilen ab."),
+        ("erweitern", "Erweitern alle Zeilen", "Erweitern Sie alle Zeilen"),
+        ("aufklappen", "Aufklappen der Zeilen", "Aufklappen der Zeilen"),
+        ("aufklappen", "Zeilen aufklappen", "Zeilen aufklappen"),
+    ],
+)
+def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, forced, right):
+    outputs = {"Zeigen Sie die Zeilen.": -1, right: -9, forced: -2}
+    assert translate_line("Expand the rows.", outputs, Term("expand", (verb,)))[0].text == right
+
+
+@pytest.mark.parametrize(
+    ("source", "verb", "forced", "right"),
+    [
+        ("Moves the row.", "bewegen", "Bewegen Sie die Zeile.", "Bewegt die Zeile."),
+        ("Moves the row.", "umsetzen", "Umsetzen Sie die Zeile.", "Setzt die Zeile um."),
+        ("Moves the row.", "umsetzen", "Setzen Sie die Zeile um.", "Setzt die Zeile um."),
+        ("Moves rows up.", "hochschieben", "Hochschiebt Zeilen.", "Schiebt Zeilen hoch."),
+        ("Moves the row.", "umsetzen", "Setzt die Zeile um.", None),
+        ("Move the row.", "bewegen", "Bewegen Sie die Zeile.", None),
+        ("Moves the row and saves.", "bewegen", "Bewegen Sie die Zeile und speichern Sie.", None),
+    ],
+)
+def test_a_description_that_opens_with_a_forced_verb_stays_one(source, verb, forced, right):
+    outputs = {"Verlegt die Zeile.": -1, forced: -2}
+    assert translate_line(source, outputs, Term("move", (verb,)))[0].text == (right or forced)
+
+
+@pytest.mark.parametrize(
+    ("target", "forced", "right"),
+    [
+        ("Geschäft", "Geschäftetypen", "Geschäftstypen"),
+        ("Operation", "Operationendetails", "Operationsdetails"),
+        ("Seite", "Seite-Layout", "Seitenlayout"),
+        ("Überschrift", "Tabellenzelle-Überschrift", "Tabellenzellenüberschrift"),
+        ("Verknüpfung", "Verknüpfungstabelle", None),
+        ("Anlage", "Anlagenart", None),
+        ("Datum", "Datum-Feld", None),
+        ("Kind", "Kindeswohl", None),
+        ("Link", "Link-Ziel", None),
+    ],
+)
+def test_the_first_part_of_a_forced_compound_takes_its_usual_link(target, forced, right):
+    found, _ = translate_line(
+        "See the sort entry.", ["Siehe dies.", f"Siehe {forced}."], Term("sort", (target,))
+    )
+    assert (found.text, found.terms[0].how) == (f"Siehe {right or forced}.", "forced")
+
+
+@pytest.mark.parametrize(
+    ("source", "term", "forced", "right"),
+    [
+        ("See the audit results.", "Revision", "Siehe Revision Ergebnisse.", "Siehe Revisionsergebnisse."),
+        ("See the audit results.", "Audit", "Siehe Audit Ergebnisse.", "Siehe Audit-Ergebnisse."),
+        ("See the SQL audit.", "Kontrolle", "Siehe SQL Kontrolle.", "Siehe SQL-Kontrolle."),
+        ("See the audit results.", "Test", "Siehe des Tests Ergebnisse.", None),
+        ("The audit has results.", "Kontrolle", "Hat die Kontrolle Ergebnisse.", None),
+        ("Please audit now.", "Kontrolle", "Starten Sie Kontrolle jetzt.", None),
+        ("See the Weekly audit.", "Kontrolle", "Siehe Weekly Kontrolle.", None),
+    ],
+)
+def test_a_compound_that_the_model_wrote_apart_is_joined(source, term, forced, right):
+    found, _ = translate_line(source, ["Siehe Prüfung.", forced], Term("audit", (term,)), rerank=False)
+    assert found.text == (right or forced)
+
+
+@pytest.mark.parametrize(
+    ("target", "forced", "right"),
+    [
+        ("Art", "Aktivitäts-Art", "Aktivitätsart"),
+        ("Position", "Listen-Position", "Listenposition"),
+        ("Entwurf", "Entwurfs-Zeit-Modell", "Entwurfszeit-Modell"),
+        ("Zuordnung", "Zuordnung-Regel", "Zuordnungsregel"),
+        ("Erneuerung", "Erneuerung- und Kündigungsfrist", "Erneuerungs- und Kündigungsfrist"),
+        ("Datenprovider", "Datenprovider oder Daten-Provider", "Datenprovider oder Datenprovider"),
+        ("Übersicht", "Übersichts-Page", None),
+        ("Fenster", "Kommandos-Fenster", None),
+        ("Fenster", "Status-Fenster", None),
+        ("Auftrags-Art", "Auftrags-Art", None),
+        ("Zusammenstellung", "Zusammenstellungs-Automatisierungsstufe", None),
+        ("Art", "Art der Listen-Position", None),
+    ],
+)
+def test_a_needless_hyphen_beside_a_forced_term_is_closed(target, forced, right):
+    found, _ = translate_line(
+        "See the sort entry.", ["Siehe dies.", f"Siehe {forced}."], Term("sort", (target,))
+    )
+    assert (found.text, found.terms[0].how) == (f"Siehe {right or forced}.", "forced")
