@@ -1,13 +1,75 @@
-"""Finds where the second part of a verb may stand: the "hoch" of "Laden Sie die Datei hoch"."""
+"""Finds where the parts of a verb stand in a clause, such as the "hoch" of "Laden Sie die Datei hoch"."""
 
+import re
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from ssp_jax.language.morphology.german_verbs import is_finite, is_particle
+from ssp_jax.language.spans import Span
 
 _SENTENCE_ENDS = frozenset(".!?;")
 _JOINTS = frozenset({",", "und", "oder", "aber", "sondern", "bzw", "sowie"})
 _AFTER_CLAUSE = _JOINTS | {"als", "wie"}
 _GERMAN_REACH, _OTHER_REACH = 60, 4  # In words and marks.
+_TAKES_PARTICIPLE = re.compile("ha(t|ben|tte|tten)|ist|sind|sein|war(en)?|wird|werden|worden|w[uü]rden?")
+_MODAL = re.compile(
+    "kann|können|konnten?|mu(ss|ß)|müssen|mussten?|darf|dürfen|soll(en|ten?)?|will|wollen|möchten?|lässt|lassen"
+)
+_SUBORDINATOR = re.compile(
+    "(?i)bevor|damit|da(ss|ß)|falls|indem|nachdem|ob|obwohl|sobald|sodass|sofern|solange|weil|wenn"
+)
+_MAY_SUBORDINATE = re.compile("(?i)als|bis|da|seit|um|während|was|wie|wo|welche[rnms]?|d(e[rnm]|ie|as)")
+_BREAK = re.compile(r"[;:!?]|\.(?! ?[a-zäöü]|\w)|\Z|(?P<joint>,| (?:und|oder|aber|sondern)\b)")
+_CLAUSE_START = re.compile(r"(?:[^,;:.!?(]|\.\w)*\Z")
+_WORD = re.compile(r"\w+")
+
+
+def german_clause_end(text: str, start: int) -> int:
+    """Where the clause ends that is under way at `start`. A comma or "und" in a list does not end it."""
+    breaks = list(_BREAK.finditer(text, start))
+    for each, following in zip(breaks, [*breaks[1:], breaks[-1]], strict=True):
+        words = _WORD.findall(text, each.end(), following.start())
+        has_verb = any(word.islower() and (is_finite(word) or is_auxiliary(word)) for word in words)
+        if (
+            not each["joint"]
+            or has_verb
+            or {"um", "zu"} & set(words)
+            or _SUBORDINATOR.fullmatch("".join(words[:1]))
+        ):
+            break
+    return each.start()
+
+
+def verb_position(text: str, start: int) -> Literal["here", "last"] | None:
+    """Where a German verb that stands at `start` belongs, by the words before it. None in doubt."""
+    opening = _CLAUSE_START.findall(text, 0, start)[0]
+    words = _WORD.findall(opening)
+    joint = max((i + 1 for i, word in enumerate(words) if word in _JOINTS), default=0)
+    if _SUBORDINATOR.fullmatch("".join(words[:1])):
+        return "last"
+    if any(is_auxiliary(word.lower()) for word in words):
+        return None if joint else "last"
+    may_be_relative = text.endswith(f",{opening}", 0, start) and any(
+        map(_MAY_SUBORDINATE.fullmatch, words[:2])
+    )
+    has_verb = words[joint + 1 : joint + 2] == ["Sie"] or any(
+        word.islower() and is_finite(word) for word in words[joint:]
+    )
+    return None if may_be_relative or has_verb else "here"
+
+
+def needs_participle(text: str, verb: Span) -> bool:
+    """Whether a German verb stands last, or last but for its auxiliary, in a perfect or a passive."""
+    end = german_clause_end(text, verb[1])
+    before, after = _CLAUSE_START.findall(text, 0, verb[0])[0].split(), text[verb[1] : end].split()
+    is_coordinated = not _JOINTS.isdisjoint(before)
+    auxiliaries = after[:1] or [word.lower() for word in before if not is_coordinated]
+    return any(map(_TAKES_PARTICIPLE.fullmatch, auxiliaries))
+
+
+def is_auxiliary(word: str) -> bool:
+    """Whether it is a German auxiliary or modal verb."""
+    return bool(_TAKES_PARTICIPLE.fullmatch(word) or _MODAL.fullmatch(word))
 
 
 def second_part_starts(words: Sequence[str], verb: int, part: Sequence[str], language: str) -> Iterator[int]:

@@ -4,7 +4,8 @@ import functools
 from typing import TypeAlias
 
 from ssp_jax.language.dictionary import frequency, has_dictionary
-from ssp_jax.language.morphology import english, french, german, listed, romanian
+from ssp_jax.language.morphology import english, french, german, german_verbs, listed, romanian
+from ssp_jax.language.morphology.features import Tense
 from ssp_jax.language.tags import base_language
 
 Form: TypeAlias = tuple[str, ...]  # One part, or two that other words may stand between: ("laden", "hoch").
@@ -30,6 +31,15 @@ def plural_forms(phrase: str, language: str) -> list[str]:
         return []
     inflected = [form[0] for form in inflected_forms(phrase, language)[1:]]
     return (german if code == "de" else french).plurals(phrase, inflected)
+
+
+def tense_forms(phrase: str, language: str, tense: Tense) -> list[Form]:
+    """Of a German or French verb, the forms that may translate a third person or a past. Others have none."""
+    if word_class(phrase, language) != "verb":
+        return []
+    if base_language(language) == "de":
+        return german_verbs.forms_in_tense(phrase, tense)
+    return french.forms_in_tense(phrase, inflected_forms(phrase, language)[1:])
 
 
 def is_countable(word: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Set
 
 from ssp_jax.errors import UserError
 from ssp_jax.language.dictionary import has_dictionary, is_known, lemmatize, listed_lemma
+from ssp_jax.language.morphology.english import OTHER_PASTS
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold, is_acronym, plain, same_word, with_commas_below
 
@@ -64,9 +65,11 @@ def root(word: str, language: str) -> str:
     word = word[:-1] if word.endswith("s") and is_acronym(word[:-1]) else word
     if language == "de":
         word = listed_lemma(word.capitalize(), language) or word
+    word = OTHER_PASTS.get(word.lower(), word) if language == "en" else word
     for _ in range(2):
         word = listed_lemma(word.lower(), language) or word
-    return _ENDINGS.sub("", fold(word).translate(_WITHOUT_ACCENTS))
+    # The dictionary has "cancelled" under "cancell".
+    return _ENDINGS.sub("", fold(word).translate(_WITHOUT_ACCENTS)).replace("ll", "l")
 
 
 def is_form_of(word: str, term_word: str, language: str, *, in_phrase: bool) -> bool:

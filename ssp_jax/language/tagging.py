@@ -9,6 +9,7 @@ import re
 
 from ssp_jax.language.dictionary import frequency, is_content_word, listed_lemma
 from ssp_jax.language.inflection import word_class
+from ssp_jax.language.morphology.english import is_past
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import plain
 from ssp_jax.language.tags import base_language
@@ -78,7 +79,7 @@ def possible_parts_of_speech(text: str, span: Span, language: str) -> frozenset[
 def _english(context: _Neighbours) -> frozenset[str]:
     before, after = _without_numerals(context)
     word = context.words[0].lower()
-    is_participle = word.endswith(("ed", "ing")) and listed_lemma(word, "en") not in (None, word)
+    is_participle = is_past(word) or (word.endswith("ing") and listed_lemma(word, "en") not in (None, word))
     if is_participle and len(context.words) > 1:
         return ANY  # A "stored procedure", or "logged in".
     is_label = context.words[0].istitle() and before[0].isalpha()  # "The Create View dialog", "Choose Save".

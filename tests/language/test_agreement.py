@@ -26,6 +26,8 @@ def marked(text):
         ("für die [Bolzen]", "Bolzen", "singular", "für den Bolzen"),
         ("Die neue [Zeilen]", "Zeile", "plural", "Die neuen Zeilen"),
         ("von [Belege]", "Beleg", "plural", "von Belegen"),
+        ("für den [Betroffener]", "Betroffener", "singular", "für den Betroffenen"),
+        ("für das neue [Aufsichtsamt]", "Aufsichtsamt", None, None),
         ("Nach der oralen [Anwendung]", "Anwendung", None, None),
         ("auf eine bestimmte [Tabelle]", "Tabelle", None, None),
         ("für die [Kosten]", "Kosten", "singular", None),
@@ -85,6 +87,7 @@ def test_a_french_determiner_and_its_adjectives_follow_the_noun(text, right):
     [
         ("l'estimation [médian]", "médiane"),
         ("les zones [impératif]", "impératives"),
+        ("la langue [prédéfini]", "prédéfinie"),
         ("la mémoire [vif]", "vive"),
         ("deux types de virus du porc [canine]", "canin"),
         ("le coût de la dose [médian]", None),

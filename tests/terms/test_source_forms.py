@@ -13,6 +13,9 @@ def matched(terms, text, languages=("en", "de"), lemmas=True):
     [
         ("vendor", "Lieferant", "We have three new Vendors.", ["Vendors"]),
         ("deploy", "implementieren", "She deploys what was deployed.", ["deploys", "deployed"]),
+        ("pay", "entrichten", "It shall be paid, or was paid.", ["paid", "paid"]),
+        ("cancel", "aufheben", "It was cancelled or canceled.", ["cancelled", "canceled"]),
+        ("bind", "verpflichten", "They are bound.", ["bound"]),
         ("policy", "Richtlinie", "all policies", ["policies"]),
         ("point of sale", "Kasse", "points of sale", ["points of sale"]),
         ("NGO", "NRO", "NGOs, ngos", ["NGOs"]),

@@ -159,3 +159,9 @@ def test_a_forced_verb_that_became_a_noun_is_neuter():
         translate_line("The save failed.", outputs, Term("save", ("speichern",)))[0].text
         == "Das Speichern schlug fehl."
     )
+
+
+def test_an_adjective_of_a_term_keeps_its_small_letter():
+    outputs = ["Es gilt für jeden.", "Es gilt für jedes Betroffenen Person."]
+    found, _ = translate_line("It binds every subject.", outputs, Term("subject", ("betroffene Person",)))
+    assert found.text == "Es gilt für jede betroffene Person."

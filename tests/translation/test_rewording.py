@@ -22,20 +22,36 @@ def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, for
 
 
 @pytest.mark.parametrize(
-    ("source", "verb", "forced", "right"),
+    ("source", "forced", "right"),
     [
-        ("Moves the row.", "bewegen", "Bewegen Sie die Zeile.", "Bewegt die Zeile."),
-        ("Moves the row.", "umsetzen", "Umsetzen Sie die Zeile.", "Setzt die Zeile um."),
-        ("Moves the row.", "umsetzen", "Setzen Sie die Zeile um.", "Setzt die Zeile um."),
-        ("Moves rows up.", "hochschieben", "Hochschiebt Zeilen.", "Schiebt Zeilen hoch."),
-        ("Moves the row.", "umsetzen", "Setzt die Zeile um.", None),
-        ("Move the row.", "bewegen", "Bewegen Sie die Zeile.", None),
-        ("Moves the row and saves.", "bewegen", "Bewegen Sie die Zeile und speichern Sie.", None),
+        ("Moves rows.", "Auslagert Zeilen.", "Lagert Zeilen aus."),
+        ("Moves what is old.", "Auslagert, was alt ist.", "Lagert aus, was alt ist."),
+        (
+            "It moves rows.",
+            "Es auslagert Zeilen, wenn sie alt sind.",
+            "Es lagert Zeilen aus, wenn sie alt sind.",
+        ),
+        ("It moves rows.", "Es auslagert Zeilen, Zellen und Text.", "Es lagert Zeilen, Zellen und Text aus."),
+        ("It moves rows.", "Es auslagert Zeilen und löscht Text.", "Es lagert Zeilen aus und löscht Text."),
+        (
+            "If it moves rows, wait.",
+            "Wenn es auslagert Zeilen, warten Sie.",
+            "Wenn es Zeilen auslagert, warten Sie.",
+        ),
+        ("It can move rows.", "Es kann auslagern die Zeilen.", "Es kann die Zeilen auslagern."),
+        ("Try to move rows.", "Versuchen Sie, Zeilen zu auslagern.", "Versuchen Sie, Zeilen auszulagern."),
+        ("It must move rows.", "Es hat Zeilen auslagert.", "Es hat Zeilen ausgelagert."),
+        ("Wait and move rows.", "Warten Sie und auslagern Zeilen.", "Warten Sie und lagern Sie Zeilen aus."),
+        ("If it moves rows, wait.", "Wenn es Zeilen auslagert, warten Sie.", None),
+        ("If it can move rows, wait.", "Wenn es Zeilen auslagern kann, warten Sie.", None),
+        ("Choose Move in the menu.", "Wählen Sie auslagern im Menü.", None),
+        ("Choose move in the menu.", "Wählen Sie auslagern im Menü.", None),
     ],
 )
-def test_a_description_that_opens_with_a_forced_verb_stays_one(source, verb, forced, right):
-    outputs = {"Verlegt die Zeile.": -1, forced: -2}
-    assert translate_line(source, outputs, Term("move", (verb,)))[0].text == (right or forced)
+def test_a_separable_verb_that_was_written_in_one_piece_takes_its_place(source, forced, right):
+    assert translate_line(source, ["Verschiebt.", forced], Term("move", ("auslagern",)), rerank=False)[
+        0
+    ].text == (right or forced)
 
 
 @pytest.mark.parametrize(

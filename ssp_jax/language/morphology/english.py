@@ -11,6 +11,15 @@ _PARTICLES = frozenset(["back", "down", "in", "off", "on", "out", "over", "up"])
 _OTHER_WORDS = frozenset(["customs", "economics", "goods", "means", "news", "odds", "politics", "premises"])
 # The dictionary has these as words of their own.
 _IRREGULAR_PLURALS = {"leaf": "leaves", "life": "lives", "basis": "bases", "axis": "axes"}
+OTHER_PASTS = {
+    "bent": "bend",
+    "bound": "bind",
+    "broke": "break",
+    "gone": "go",
+    "shook": "shake",
+    "swore": "swear",
+    "won": "win",
+}
 _RARE = 1 / 200  # Of the lemma's frequency.
 _COMMON = 1e-5  # The list of frequencies has every form of a word this common.
 
@@ -41,6 +50,16 @@ def is_mostly_verb(word: str) -> bool:
 
 def is_verb_form(word: str, verb: str) -> bool:
     return word in _conjugate(verb, True)
+
+
+def is_past(word: str) -> bool:
+    """Whether it is the past tense or participle of a verb, regular or not."""
+    verb = OTHER_PASTS.get(word) or listed_lemma(word, "en") or word
+    return (
+        verb != word
+        and not word.endswith(("s", "ing"))
+        and (word.endswith("ed") or word in _conjugate(verb, False))
+    )
 
 
 def is_noun_in_ing(word: str, verb: str) -> bool:
@@ -91,8 +110,9 @@ def _conjugate(verb: str, is_expected: bool) -> list[str]:
     stems += [verb + verb[-1]] if re.search("[^aeiou][aeiou][^aeiouwxy]$", verb) else []
     regular = [stem + ending for stem in stems for ending in ("ed", "ing")]
     # "hoped" belongs to "hope" and not to "hop", and "news" to no verb.
-    regular = [form for form in regular if listed_lemma(form, "en") in (None, form, verb)]
+    regular = [form for form in regular if listed_lemma(form, "en") in (None, form, verb, verb + verb[-1])]
     listed = [form for form in listed_forms(verb, "en") if not re.search("(er|est|s)$", form)]
+    listed += [past for past, own in OTHER_PASTS.items() if own == verb]
     found = by_frequency([*regular, *listed], "en", max(_RARE * frequency(verb, "en"), 1e-9))
     found = [form for form in found if form != verb and form not in _plurals(verb)]
     if is_expected and frequency(verb, "en") < _COMMON and len(found) < 2:

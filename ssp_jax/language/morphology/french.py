@@ -1,8 +1,10 @@
 """Inflects French nouns, adjectives and verbs, and makes the words of a phrase agree."""
 
+import itertools
 import re
 
 from ssp_jax.language.dictionary import by_frequency, frequency, listed_forms, listed_lemma
+from ssp_jax.language.morphology.features import GENDERS
 from ssp_jax.language.morphology.french_lexicon import Features, adjective_forms, is_noun
 
 _LINK = re.compile("à|au|aux|avec|contre|dans|de|des|du|en|entre|et|ou|par|pour|sans|sous|sur|vers")
@@ -51,12 +53,34 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     return [(form,) for form in found]
 
 
+def forms_in_tense(verb: str, inflected: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Those of a verb's `inflected` forms that may translate a third person or a past."""
+    infinitive = verb.removeprefix("se ").split()[0].removeprefix("s'")
+    heads = ((form, form[0].split()[0]) for form in inflected)
+    return [
+        form for form, head in heads if head != infinitive and not head.endswith(("ra", "ront", "ez", "ons"))
+    ]
+
+
 def plurals(phrase: str, inflected: list[str]) -> list[str]:
     """Those of a noun phrase's `inflected` forms that are plurals. None if it hardly has one: "épargne"."""
     noun = phrase.partition(" ")[0]
     if _is_invariable(noun):
         return []
     return [form for form in inflected if (first := form.partition(" ")[0]) != noun and first[-1] in "sx"]
+
+
+def declined_adjective(word: str) -> dict[Features, str]:
+    """The forms of an adjective or participle that has this form. Another word has none."""
+    masculine = word.removesuffix("s").removesuffix("e")
+    if listed := adjective_forms(word):
+        return listed
+    if is_noun(word) or not masculine or _feminine(masculine, False) != f"{masculine}e":
+        return {}
+    cells = itertools.product(GENDERS[:2], ("singular", "plural"))
+    return {
+        Features(*cell): masculine + ending for cell, ending in zip(cells, ("", "s", "e", "es"), strict=True)
+    }
 
 
 def word_class(word: str) -> str | None:
@@ -133,6 +157,7 @@ def _feminine(word: str, is_adjective: bool) -> str | None:
     form = word.removesuffix(ending) + _FEMININE[ending]
     lemma = listed_lemma(word, "fr") or word
     is_participle = lemma != word and word[-1] in "iut" and _is_verb(lemma, False)
+    is_participle = is_participle or (word[-1] in "iu" and not is_noun(word) and frequency(form, "fr") > 0)
     is_adjective = is_adjective or (bool(_SURELY_ADJECTIVE.fullmatch(word)) and frequency(form, "fr") > 0)
     if is_adjective or is_participle or (word.endswith(("if", "é")) and not word.endswith("ité")):
         return form if is_adjective or frequency(form, "fr") >= _RARE * frequency(word, "fr") else None

@@ -4,6 +4,7 @@ import re
 
 from ssp_jax.language.dictionary import is_content_word, listed_lemma
 from ssp_jax.language.morphology.features import GENDERS
+from ssp_jax.language.morphology.french import declined_adjective
 from ssp_jax.language.morphology.french_lexicon import (
     Features,
     adjective_forms,
@@ -85,7 +86,7 @@ def agreeing(text: str, noun: Span) -> list[str]:
 
 def with_agreeing_adjective(text: str, adjective: Span) -> str:
     """`text` with an adjective that fits no noun near it in the form for the noun that it follows."""
-    (start, end), forms = adjective, adjective_forms(text[slice(*adjective)])
+    (start, end), forms = adjective, declined_adjective(text[slice(*adjective)])
     before = _WORD.findall(_CLAUSE.findall(text, max(start - _REACH, 0), start)[0])
     if not before or not text.endswith(f"{before[-1]} ", 0, start) or not _may_be_noun(before[-1]):
         return text

@@ -44,7 +44,7 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     """The spelling shows the word class, so `part_of_speech` only marks names."""
     *before, last = words = phrase.split(" ")
     if is_verb(last):
-        return verb_forms(last, " ".join(word for word in before if word != "sich"))
+        return verb_forms(phrase)
     if words[0] in _ARTICLES and before:  # An article declines, and merges with a preposition: "im".
         rest = words[1:]
         if len(rest) > 1 and (stem := _declined_stem(rest[0].lower())):
@@ -116,6 +116,17 @@ def word_class(word: str) -> str | None:
     return "adjective" if _adjective_stem(word) or _declined_stem(word) else None
 
 
+def is_adjectival(noun: str) -> bool:
+    """Whether a noun declines as an adjective does: "ein Betroffener", "der Betroffene"."""
+    word = noun.rpartition("-")[2]
+    if not re.search("(end|t|en|lich|ig)er$", word) or word + "s" in listed_forms(word, "de"):
+        return False
+    heads = (word[cut:].capitalize() for cut in compound_heads(word, "de"))
+    return (word.endswith("igender") or _declined_stem(word.lower()) is not None) and not any(
+        head + "s" in listed_forms(head, "de") for head in heads
+    )
+
+
 def is_declined_adjective(word: str) -> bool:
     return _declined_stem(word) is not None
 
@@ -158,9 +169,9 @@ def noun_forms(noun: str) -> list[str]:
     lead, hyphen, word = noun.rpartition("-")
     if not (word.isalpha() and word.istitle() and len(word) > 1):
         return []  # An acronym, or a name such as "PowerPoint".
+    if is_adjectival(word):
+        return [noun[:-2] + ending for ending in ("e", "en", "em")]
     found = None if _FEMININE.search(word) else _listed_noun_forms(word)
-    if found is None and re.search("(end|t)er$", word) and (stem := _declined_stem(word.lower())):
-        found = [word[: len(stem)] + ending for ending in ("e", "en", "em")]  # Ein Genehmigender.
     for cut in () if _FEMININE.search(word) else compound_heads(word, "de"):
         if (heads := _listed_noun_forms(word[cut:].capitalize())) is not None:
             inherited = [word[:cut] + head.lower() for head in heads]

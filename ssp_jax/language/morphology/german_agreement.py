@@ -27,7 +27,7 @@ _DETERMINERS = (
     _DEFINITE,
     *(_paradigm("er en em es, e e er er, es es em es, e e en er", stem) for stem in ("dies", "jen", "welch")),
     _paradigm("er en em es, e e er er, es es em es, x x x x", "jed"),
-    _paradigm("x x x x, x x x x, x x x x, e e en er", "all"),
+    *(_paradigm("x x x x, x x x x, x x x x, e e en er", stem) for stem in ("all", "beid")),
     _paradigm("- en em es, e e er er, - - em es, x x x x", "ein"),
     *(
         _paradigm("- en em es, e e er er, - - em es, e e en er", stem)
@@ -87,7 +87,7 @@ def agreeing(text: str, noun: Span, lemma: str, number: Number | None = None) ->
     found = [
         text[: opening.start] + _written(opening, given, determiners, cell) + form + text[noun[1] :]
         for cell in itertools.product(columns, _cases(opening, determiners, "plural" in columns))
-        if cell in determiners and (form := _declined(lemma, written, cell))
+        if cell in determiners and (form := _declined(lemma, written, cell, determiners))
     ]
     is_in_doubt = opening.determiner in _RELATIVE_PRONOUNS and text.endswith(", ", 0, opening.start)
     return list(dict.fromkeys([text] * is_in_doubt + found))
@@ -138,6 +138,8 @@ def _is_function_word(word: str) -> bool:
 
 
 def _columns(lemma: str, written: str, number: Number | None) -> list[str]:
+    if german.is_adjectival(lemma):
+        return ["plural"] if number == "plural" else ["masculine"] + ["plural"] * (number is None)
     if lemma.lower().endswith(_ONLY_PLURAL):
         return ["plural"]
     genders = [gender for gender in GENDERS if gender in genders_of(lemma)]
@@ -179,7 +181,9 @@ def _written(opening: _Opening, given: str, determiners: dict[_Cell, str], cell:
     return words[:1].upper() + words[1:] if given[:1].isupper() else words
 
 
-def _declined(lemma: str, written: str, cell: _Cell) -> str | None:
+def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, str]) -> str | None:
+    if german.is_adjectival(lemma):
+        return _ENDING.sub(_adjective_ending(determiners, cell), lemma)
     (column, case), forms = cell, german.noun_forms(lemma)
     if column == "plural":
         plural = _plural(lemma, written)

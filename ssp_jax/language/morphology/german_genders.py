@@ -35,6 +35,13 @@ def genders_of(noun: str) -> frozenset[Gender]:
     """The genders that a noun in the singular may have."""
     word = noun.rpartition("-")[2].capitalize()
     heads = [word[cut:].capitalize() for cut in itertools.islice(compound_heads(word, "de"), 1)]
+    if (
+        heads
+        and heads[0].startswith("S")
+        and heads[0] not in _BY_NOUN
+        and heads[0][1:].capitalize() in _BY_NOUN
+    ):
+        heads = [heads[0][1:].capitalize()]  # That was a link: an "Aufsichtsamt" is no "Samt".
     if word not in _BY_NOUN and {word, *heads} & _IN_DOUBT:
         return frozenset(GENDERS)
     if gender := next(filter(None, _clues(word, heads)), None):

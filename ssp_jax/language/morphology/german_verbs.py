@@ -4,7 +4,9 @@ import dataclasses
 import functools
 import re
 
-from ssp_jax.language.dictionary import by_frequency, frequency, listed_forms, listed_lemma
+from ssp_jax.language.dictionary import frequency, listed_forms, listed_lemma
+from ssp_jax.language.morphology.features import Tense
+from ssp_jax.language.morphology.german_verb_list import IRREGULAR
 
 _EITHER_WAY = {"durch", "um", "unter", "über", "wider", "wieder"}  # Umsetzen separates, umfassen not.
 _PARTICLES = re.compile(
@@ -13,6 +15,8 @@ _PARTICLES = re.compile(
     "|überein|nieder|offen|zwischen|(her|hin)(ab|an|auf|aus|bei|ein|über|unter|vor|zu)?"
 )
 _UNSTRESSED = re.compile("(be|emp|ent|er|ge|miss|ver|zer|über|unter|hinter)...+|.+ieren")
+_PREFIX = re.compile("^(?:be|durch|emp|ent|er|ge|hinter|miss|über|um|unter|ver|voll|wider|zer)?")
+_IRREGULAR = {verb: forms for verb, *forms in map(str.split, IRREGULAR.split(","))}
 _ATTRIBUTIVE_ENDINGS = "e", "en", "er", "es", "em"
 
 
@@ -20,7 +24,13 @@ _ATTRIBUTIVE_ENDINGS = "e", "en", "er", "es", "em"
 class _Conjugation:
     third: str  # Er lädt.
     participle: str
-    others: tuple[str, ...]  # The other finite forms, the commonest first.
+    pasts: tuple[str, str]  # Er lud, sie luden.
+    persons: tuple[str, str]  # Ich lade, du lädst.
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        """The finite forms besides the third person and the plural, the commonest first."""
+        return *self.pasts, *self.persons
 
 
 def is_verb(word: str) -> bool:
@@ -36,39 +46,71 @@ def is_verb(word: str) -> bool:
 @functools.lru_cache(maxsize=2**14)
 def is_finite(word: str) -> bool:
     """Whether `word` may be the finite verb of a clause."""
-    lemma = listed_lemma(word, "de")
-    if not (lemma and is_verb(lemma)):
-        return False
-    forms = _conjugate(lemma)
-    return word in (lemma, forms.third, *forms.others)
+    # The dictionary has a participle that is also a third person as an adjective: "entrichtet".
+    lemmas = listed_lemma(word, "de"), listed_lemma(re.sub("e?t$", "en", word), "de")
+    verbs = (lemma for lemma in lemmas if lemma and is_verb(lemma))
+    return any(word in (verb, _conjugate(verb).third, *_conjugate(verb).others) for verb in verbs)
 
 
-def verb_forms(verb: str, complement: str = "") -> list[tuple[str, ...]]:
-    """The forms of `verb` with the words that stand before its infinitive, such as "zur Verfügung"."""
-    particle, base = _separate(verb)
+def verb_forms(verb: str) -> list[tuple[str, ...]]:
+    """The forms of a verb, which may have a complement: "zur Verfügung stellen"."""
+    lead, base = _lead_and_base(verb)
     forms = _conjugate(base)
-    lead = f"{complement} {particle}".lstrip()
-    # In a main clause the finite verb comes first, and the rest at the end.
-    rest = _apart(lead)
-
-    def finite(word: str) -> list[tuple[str, ...]]:
-        return [(word, rest), (lead + word,)] if rest else [(word,)]
-
-    found = [(lead + base,), *finite(base), *finite(forms.third), (lead + forms.participle,)]
-    if particle or complement:
-        found.append((f"{lead}zu{'' if particle else ' '}{base}",))
+    found = [(lead + base,), *_finite(lead, base), *_finite(lead, forms.third), (lead + forms.participle,)]
+    if lead:
+        found.append((zu_infinitive(verb),))
     found += [(lead + forms.participle + ending,) for ending in _ATTRIBUTIVE_ENDINGS]
-    return found + [form for word in forms.others for form in finite(word)]
+    return found + [form for word in forms.others for form in _finite(lead, word)]
 
 
 def main_clause_forms(verb: str) -> tuple[str, str, str]:
     """The finite plural, the third person singular, and any particle: laden, lädt, hoch."""
-    particle, base = _separate(verb)
-    return base, _conjugate(base).third, _apart(particle)
+    lead, base = _lead_and_base(verb)
+    return base, _conjugate(base).third, _apart(lead)
+
+
+def forms_in_tense(verb: str, tense: Tense) -> list[tuple[str, ...]]:
+    """The forms of a verb and its complement that may translate a third person or a past."""
+    lead, base = _lead_and_base(verb)
+    forms = _conjugate(base)
+    if tense == "present":
+        return _finite(lead, forms.third)
+    participles = [(lead + forms.participle + ending,) for ending in ("", *_ATTRIBUTIVE_ENDINGS)]
+    return [*participles, *(form for word in forms.pasts for form in _finite(lead, word))]
+
+
+def separated(verb: str, written: str) -> tuple[str, str] | None:
+    """The two parts of a finite form that is written in one, as it is at the end of a subordinate clause."""
+    lead, base = _lead_and_base(verb)
+    forms, finite = _conjugate(base), written.removeprefix(lead)
+    is_joined = lead and written.startswith(lead) and finite in (base, forms.third, *forms.others)
+    return (finite, _apart(lead)) if is_joined else None
+
+
+def participle_of(verb: str) -> str:
+    lead, base = _lead_and_base(verb)
+    return lead + _conjugate(base).participle
+
+
+def zu_infinitive(verb: str) -> str:
+    lead, base = _lead_and_base(verb)
+    return f"{lead}zu{base}" if lead[-1:].isalpha() else f"{lead}zu {base}"
 
 
 def is_particle(word: str) -> bool:
     return _PARTICLES.fullmatch(word) is not None
+
+
+def _lead_and_base(verb: str) -> tuple[str, str]:
+    """What stands before the part of a verb that is conjugated, and that part."""
+    *complement, last = (word for word in verb.split() if word != "sich")
+    particle, base = _separate(last)
+    return " ".join([*complement, particle]), base
+
+
+def _finite(lead: str, word: str) -> list[tuple[str, ...]]:
+    """In a main clause the finite verb comes first, and the rest at the end."""
+    return [(word, _apart(lead)), (lead + word,)] if lead else [(word,)]
 
 
 def _apart(lead: str) -> str:
@@ -87,7 +129,13 @@ def _separate(verb: str) -> tuple[str, str]:
         particle, base = verb[:cut], verb[cut:]
         if not (is_particle(particle) or f"{particle}zu{base}" in listed):
             continue
-        if listed_lemma(base, "de") is None or not is_verb(base):
+        if particle not in _EITHER_WAY and frequency(f"{particle}zu{base}", "de"):
+            return particle, base
+        if (
+            listed_lemma(base, "de") is None
+            or not is_verb(base)
+            or (base.endswith("ieren") and not frequency(base, "de"))
+        ):
             continue
         participle = _conjugate(base).participle
         if particle not in _EITHER_WAY or not listed:
@@ -103,33 +151,23 @@ def _separate(verb: str) -> tuple[str, str]:
 def _conjugate(verb: str) -> _Conjugation:
     stem = verb.removesuffix("n").removesuffix("e")
     weak = stem + ("et" if re.search("([dt]|[^aeiouäöülrmnh][mn]|ch[mn])$", stem) else "t")
-    listed = set(listed_forms(verb, "de"))
-    is_mixed = any(form.endswith("annte") for form in listed - {weak + "e"})  # Kennen, kannte.
-    if (weak + "e" in listed and not is_mixed) or len(listed) < 6:
-        regular = weak if _UNSTRESSED.fullmatch(verb) else "ge" + weak
+    first = re.sub("el$", "l", stem) + "e" if verb.endswith("eln") else stem + "e"
+    listed = listed_forms(verb, "de")
+    prefix = _PREFIX.findall(verb)[0]
+    if verb in _IRREGULAR:
+        third, past, participle = _IRREGULAR[verb]
+    elif verb[len(prefix) :] in _IRREGULAR and not _is_weak(weak, listed):  # "Begleiten" is no "gleiten".
+        third, past, participle = _IRREGULAR[verb[len(prefix) :]]
+        third, past, participle = prefix + third, prefix + past, prefix + participle.removeprefix("ge")
+    else:
+        third, past, participle = weak, weak + "e", weak if _UNSTRESSED.fullmatch(verb) else "ge" + weak
         if "ge" + weak in listed:
-            regular = max("ge" + weak, regular, key=lambda word: frequency(word, "de"))
-        elif weak + "e" in listed and not frequency("ge" + weak, "de"):
-            regular = weak
-        second = weak if stem[-1] in "sßxz" else weak[:-1] + "st"
-        first = re.sub("el$", "l", stem) + "e" if verb.endswith("eln") else stem + "e"
-        return _Conjugation(weak, regular, (weak + "e", weak + "en", first, second))
-    participle = _strong_participle(verb, listed)
-    least = max(frequency(verb, "de") / 300, 1e-9)
-    finite = by_frequency(sorted(listed - {verb, stem, verb + "d"}), "de", least)
-    finite = [word for word in finite if not word.startswith(participle) or word == weak]
-    # A past tense in -t has a plural in -ten, as trat has traten.
-    present = (word for word in finite if word.endswith("t") and word + "en" not in listed)
-    third = weak if is_mixed else next(present, weak)
-    if stem[-1] not in "sßxzdt":  # The dictionary may have only the second person: "gefällst".
-        third = re.sub("st$", "t", third)
-    return _Conjugation(third, participle, tuple(word for word in finite if word != third))
+            participle = max("ge" + weak, participle, key=lambda word: frequency(word, "de"))
+        elif (past in listed or _PARTICLES.match(verb)) and not frequency("ge" + weak, "de"):
+            participle = weak
+    second = third if stem[-1] in "sßxz" else third.removesuffix("t") + "st"
+    return _Conjugation(third, participle, (past, past.removesuffix("e") + "en"), (first, second))
 
 
-def _strong_participle(verb: str, listed: set[str]) -> str:
-    # Other forms in -en are plurals, whose singular is listed too.
-    found = [word for word in listed if word.endswith("en") and listed.isdisjoint({word[:-1], word[:-2]})]
-    if not found:  # Gebracht, erkannt.
-        found = [word for word in listed if word.endswith("t") and word[:2] == "ge" != verb[:2]]
-        found = found or [word for word in listed if word.endswith(("annt", "acht", "andt"))]
-    return next(iter(by_frequency(sorted(found), "de")), verb)
+def _is_weak(weak: str, listed: tuple[str, ...]) -> bool:
+    return weak + "e" in listed and frequency(weak + "e", "de") > 0

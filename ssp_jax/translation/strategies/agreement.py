@@ -11,7 +11,8 @@ from ssp_jax.inference.tasks import gather
 from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.inflection import is_countable, word_class
 from ssp_jax.language.morphology import french_agreement, german, german_agreement
-from ssp_jax.language.morphology.french_lexicon import adjective_forms, is_noun
+from ssp_jax.language.morphology.french import declined_adjective
+from ssp_jax.language.morphology.french_lexicon import is_noun
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold
 from ssp_jax.language.tagging import possible_parts_of_speech
@@ -20,10 +21,11 @@ from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import as_candidate, forced_places
-from ssp_jax.translation.strategies.source_number import is_last_part, source_number
+from ssp_jax.translation.strategies.source_grammar import is_last_part, source_number
 
 _WORD_END = re.compile(r"[\w-]*")
 _WORD_START = re.compile(r"[\w-]*\Z")
+_SMALL_WORD = re.compile(r"(?:\b[a-zäöü]\w*|^\w+) \Z")
 _MORE_NOUN = re.compile(r"(?<=-)| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
 
@@ -50,7 +52,7 @@ async def make_phrases_agree(draft: Draft, context: Context) -> Draft:
 
 def _in_german(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:
     """The translations that may be right, or none if the phrase is not in question."""
-    text = draft.best.text
+    text = _with_small_adjective(term, place, draft)
     found = _german_noun(term, place, text)
     if not found:
         return []
@@ -63,7 +65,17 @@ def _in_german(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     texts = german_agreement.agreeing(text, (start, end), lemma, number)
     # Words that the free translation had too were chosen for its noun, and may fit this one in another case.
     is_kept = " ".join(text[:start].split()[-1:]).lower() in draft.free.text.lower().split()
-    return texts if is_kept or text not in texts else []
+    return texts if is_kept or text not in texts else [text]
+
+
+def _with_small_adjective(term: Term, place: Span, draft: Draft) -> str:
+    """A model that expects a noun gives its capital to the term's first word: "jede Betroffene Person"."""
+    text, start = draft.best.text, place[0]
+    is_small = all(target[0].islower() and not target.islower() for target in term.targets)
+    is_label = term.span and draft.segment.text[term.span[0]].isupper()
+    if not is_small or is_label or not _SMALL_WORD.search(text, 0, start):
+        return text
+    return text[:start] + text[start].lower() + text[start + 1 :]
 
 
 def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
@@ -90,6 +102,7 @@ def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
             tail = word.rpartition("-")[2] if "-" in text[last:end] else text[last:end].capitalize()
             return ((start, end), word) if listed_lemma(tail, "de") == tail else None
         is_inflected = fold(listed_lemma(own[head], "de") or own[head]) != fold(own[head])
+        is_inflected = is_inflected and not german.is_adjectival(own[head])
         if not is_inflected and words[head].lower() in map(
             str.lower, (own[head], *german.noun_forms(own[head]))
         ):
@@ -100,7 +113,7 @@ def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
 def _in_french(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:
     text, (start, _) = draft.best.text, place
     word = _WORD_END.findall(text, start)[0]
-    end, forms = start + len(word), adjective_forms(word)
+    end, forms = start + len(word), declined_adjective(word)
     kinds = {term.part_of_speech} - {None} or set(
         possible_parts_of_speech(draft.segment.text, term.span, src_lang) if term.span else ["noun"]
     )

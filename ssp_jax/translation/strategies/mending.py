@@ -13,8 +13,8 @@ from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced
 from ssp_jax.translation.strategies.hyphens import close_compounds
 from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.linking import link_compounds
-from ssp_jax.translation.strategies.opening_verbs import mend_opening_verb
 from ssp_jax.translation.strategies.spellings import Freedom
+from ssp_jax.translation.strategies.verb_order import place_verbs
 
 _PRONOUNS = frozenset({"il", "elle", "ils", "elles", "er", "sie", "es", "ihn", "ihm", "ihr"})
 _WORD = re.compile(r"\w+")
@@ -32,7 +32,7 @@ async def mend(draft: Draft, context: Context) -> Draft:
 
 
 async def _reworded(draft: Draft, context: Context) -> Draft:
-    for reword in mend_opening_verb, join_compounds, link_compounds, close_compounds:
+    for reword in place_verbs, join_compounds, link_compounds, close_compounds:
         draft = await reword(draft, context)
     return draft
 

@@ -4,9 +4,9 @@ import enum
 import re
 from collections.abc import Iterator
 
-from ssp_jax.language.inflection import Form, inflected_forms, plural_forms
+from ssp_jax.language.inflection import Form, inflected_forms, plural_forms, tense_forms
 from ssp_jax.language.lemmas import COMPOUNDING
-from ssp_jax.language.morphology.features import Number
+from ssp_jax.language.morphology.features import Number, Tense
 from ssp_jax.language.morphology.german_agreement import may_be_singular
 from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import Span, is_word_character
@@ -15,7 +15,7 @@ from ssp_jax.terms.matcher import TargetMatcher
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.source_number import is_last_part, source_number
+from ssp_jax.translation.strategies.source_grammar import is_last_part, source_number, source_tense
 
 _MOST_FORMS = 12  # Of a target. Each costs the search as many states as it has bytes.
 _FORMS_OF_A_SEGMENT = 60  # With many terms, each gets fewer.
@@ -56,6 +56,9 @@ def term_spellings(
     forms: list[Form] = [(form,) for form in term.forms[:most]]
     for target in term.targets[:_MOST_TARGETS]:
         forms += inflected_forms(target, matcher.language, term.part_of_speech)[1:most]
+    tense = source_tense(term, *source) if freedom == Freedom.ANY and not (place or term.forms) else None
+    if tense and (conjugated := _in_tense(term, tense, matcher.language, most)):
+        found, forms = [], conjugated
     found += [Spelling(form[0]) for form in forms if len(form) == 1 and form[0] not in term.forbidden]
     if freedom == Freedom.ANY:
         if not place and not term.forms and (number := source_number(term, *source)):
@@ -67,6 +70,12 @@ def term_spellings(
     if place and matcher.locate([term], word := _whole_words(text, place))[0]:
         found.append(Spelling(word))  # What the model chose unaided, perhaps a compound, stays acceptable.
     return list(dict.fromkeys(found))
+
+
+def _in_tense(term: Term, tense: Tense, language: str, most: int) -> list[Form]:
+    """A model would copy the infinitive of a verb that it hardly knows: "Der Vertrag wurde aufkündigen"."""
+    forms = [tense_forms(target, language, tense)[:most] for target in term.targets[:_MOST_TARGETS]]
+    return [form for own in forms for form in own] if all(forms) else []
 
 
 def _in_number(

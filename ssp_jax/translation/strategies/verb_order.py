@@ -1,0 +1,87 @@
+"""Gives a forced German verb its place in the clause.
+
+A model that finds a verb unlikely writes it in one piece where the source has it: "Das System auslagert
+Daten", or "Aufklappen Zeilen" for "Expand rows".
+"""
+
+import re
+
+from ssp_jax.language.clauses import german_clause_end, is_auxiliary, needs_participle, verb_position
+from ssp_jax.language.morphology.german_verbs import (
+    is_verb,
+    main_clause_forms,
+    participle_of,
+    separated,
+    zu_infinitive,
+)
+from ssp_jax.language.spans import Span
+from ssp_jax.terms.term import Term
+from ssp_jax.translation.context import Context
+from ssp_jax.translation.draft import Draft
+from ssp_jax.translation.strategies.constrained import forced_places, with_text
+
+_NEXT_WORD = re.compile(r" (\w+)")
+# With these after it, the infinitive is a noun: "Aufklappen der Zeilen".
+_OBJECT = re.compile(r" (?!(?:vo[nm]|de[rs]|eine[rs]|und|oder|bzw)\b)(\w+)")
+_AFTER_JOINT = re.compile(r"\b(?:und|oder) \Z")
+
+
+async def place_verbs(draft: Draft, context: Context) -> Draft:
+    if context.matcher.language != "de" or draft.best == draft.free:
+        return draft
+    source, terms = draft.segment.text, draft.segment.terms
+    places = sorted(forced_places(draft, context).items(), key=lambda item: item[1], reverse=True)
+    is_instruction = draft.best.text.split()[1:2] == ["Sie"] or any(
+        place[0] == 0 and _is_imperative(terms[i], source) for i, place in places
+    )
+    for i, place in places:  # From the right, so that the places hold.
+        text, span = draft.best.text, terms[i].span
+        if span and span[0] and source[span[0]].isupper():
+            continue  # The label of a button stays as it is.
+        for verb in (target for target in terms[i].targets if is_verb(target.split()[-1])):
+            if text == draft.best.text and place[0] == 0:
+                text = _as_opening(verb, place, text, _is_imperative(terms[i], source))
+            elif text == draft.best.text:
+                text = _inside(verb, place, text, is_instruction)
+        draft = await with_text(draft, text, context)
+    return draft
+
+
+def _is_imperative(term: Term, source: str) -> bool:
+    return bool(term.span and term.span[0] == 0) and source.lower().startswith(f"{term.source.lower()} ")
+
+
+def _as_opening(verb: str, place: Span, text: str, is_imperative: bool) -> str:
+    written, following = text[0].lower() + text[1 : place[1]], _OBJECT.match(text, place[1])
+    plural, third, particle = main_clause_forms(verb)
+    if separated(verb, written) == (third, particle) and written != participle_of(verb):
+        return _clause(text, place, third.capitalize(), particle)
+    if written == verb and following and (is_imperative or following[1] == "Sie"):
+        end = following.end() if following[1] == "Sie" else place[1]
+        return _clause(text, (0, end), f"{plural.capitalize()} Sie", particle)
+    return text
+
+
+def _inside(verb: str, place: Span, text: str, is_instruction: bool) -> str:
+    (start, end), written = place, text[slice(*place)]
+    if written == verb and text.endswith(" zu ", 0, start):
+        return text[: start - len("zu ")] + zu_infinitive(verb) + text[end:]
+    parts = separated(verb, written)
+    if parts and parts[0] == main_clause_forms(verb)[1] and needs_participle(text, place):
+        return text[:start] + participle_of(verb) + text[end:]
+    following = (_OBJECT if written == verb else _NEXT_WORD).match(text, end)
+    if not parts or not following or is_auxiliary(following[1]) or german_clause_end(text, end) == end:
+        return text
+    position = verb_position(text, start)
+    if position == "last":
+        return _clause(text, (start - 1, end), "", written)
+    lacks_subject = (
+        is_instruction and written == verb and following[1] != "Sie" and _AFTER_JOINT.search(text, 0, start)
+    )
+    return _clause(text, place, parts[0] + " Sie" * bool(lacks_subject), parts[1]) if position else text
+
+
+def _clause(text: str, place: Span, finite: str, closing: str) -> str:
+    """`text` with `finite` at `place`, and with `closing` at the end of that clause."""
+    end = german_clause_end(text, place[1])
+    return f"{text[: place[0]]}{finite}{text[place[1] : end].rstrip()} {closing}".rstrip() + text[end:]
