@@ -18,7 +18,8 @@ _MODAL = re.compile(
 _SUBORDINATOR = re.compile(
     "(?i)bevor|damit|da(ss|ß)|falls|indem|nachdem|ob|obwohl|sobald|sodass|sofern|solange|weil|wenn"
 )
-_MAY_SUBORDINATE = re.compile("(?i)als|bis|da|seit|um|während|was|wie|wo|welche[rnms]?|d(e[rnm]|ie|as)")
+_MAY_SUBORDINATE = re.compile("(?i)als|bis|da|seit|um|während|was|wie|wo")
+_RELATIVE = re.compile("welche[rnms]?|d(e[rnm]|ie|as|eren|essen)")
 _BREAK = re.compile(r"[;:!?]|\.(?! ?[a-zäöü]|\w)|\Z|(?P<joint>,| (?:und|oder|aber|sondern)\b)")
 _CLAUSE_START = re.compile(r"(?:[^,;:.!?(]|\.\w)*\Z")
 _WORD = re.compile(r"\w+")
@@ -49,13 +50,12 @@ def verb_position(text: str, start: int) -> Literal["here", "last"] | None:
         return "last"
     if any(is_auxiliary(word.lower()) for word in words):
         return None if joint else "last"
-    may_be_relative = text.endswith(f",{opening}", 0, start) and any(
-        map(_MAY_SUBORDINATE.fullmatch, words[:2])
-    )
+    follows_comma = text.endswith(f",{opening}", 0, start) and joint != 1
+    may_be_relative = follows_comma and any(map(_RELATIVE.fullmatch, words[:2]))
     has_verb = words[joint + 1 : joint + 2] == ["Sie"] or any(
         word.islower() and is_finite(word) for word in words[joint:]
     )
-    return None if may_be_relative or has_verb else "here"
+    return None if may_be_relative or has_verb or _MAY_SUBORDINATE.fullmatch("".join(words[:1])) else "here"
 
 
 def needs_participle(text: str, verb: Span) -> bool:

@@ -4,7 +4,15 @@ import functools
 from typing import TypeAlias
 
 from ssp_jax.language.dictionary import frequency, has_dictionary
-from ssp_jax.language.morphology import english, french, german, german_verbs, listed, romanian
+from ssp_jax.language.morphology import (
+    english,
+    french,
+    german,
+    german_plurals,
+    german_verbs,
+    listed,
+    romanian,
+)
 from ssp_jax.language.morphology.features import Tense
 from ssp_jax.language.tags import base_language
 
@@ -30,7 +38,7 @@ def plural_forms(phrase: str, language: str) -> list[str]:
     if (code, kind) not in (("de", "noun"), ("fr", None)):
         return []
     inflected = [form[0] for form in inflected_forms(phrase, language)[1:]]
-    return (german if code == "de" else french).plurals(phrase, inflected)
+    return (german_plurals if code == "de" else french).plurals(phrase, inflected)
 
 
 def tense_forms(phrase: str, language: str, tense: Tense) -> list[Form]:
@@ -39,7 +47,7 @@ def tense_forms(phrase: str, language: str, tense: Tense) -> list[Form]:
         return []
     if base_language(language) == "de":
         return german_verbs.forms_in_tense(phrase, tense)
-    return french.forms_in_tense(phrase, inflected_forms(phrase, language)[1:])
+    return french.forms_in_tense(phrase, inflected_forms(phrase, language)[1:], tense)
 
 
 def is_countable(word: str) -> bool:

@@ -16,6 +16,8 @@ def marked(text):
         ("auf der [Aufkleber]", "Aufkleber", "singular", "auf dem Aufkleber"),
         ("die Höhe des [Fußzeile]", "Fußzeile", None, "die Höhe der Fußzeile"),
         ("wegen der [Ereignis]", "Ereignis", None, "wegen des Ereignisses"),
+        ("Dieser [Kachel] fehlt", "Kachel", None, "Diese Kachel fehlt"),
+        ("für die beiden [Belegen]", "Beleg", "plural", "für die beiden Belege"),
         ("Im neuen [Zone]", "Zone", None, "In der neuen Zone"),
         ("zu der [Beleg]", "Beleg", None, "zum Beleg"),
         ("mit Ihrer [Auftrag]", "Auftrag", None, "mit Ihrem Auftrag"),

@@ -1,6 +1,6 @@
 import pytest
 
-from ssp_jax.language.inflection import inflected_forms, word_class
+from ssp_jax.language.inflection import inflected_forms, plural_forms, word_class
 
 
 def forms(phrase, language, part_of_speech=None):
@@ -53,6 +53,8 @@ def forms(phrase, language, part_of_speech=None):
         ("fr", "aigu", "aiguë, aigus, aiguës"),
         ("de", "Betroffener", "Betroffene, Betroffenen, Betroffenem"),
         ("en", "cancel", "cancels, canceled, cancelled, canceling, cancelling"),
+        ("de", "Ort", "Orte, Orten, Ortes, Orts"),
+        ("de", "Tagesdosis", "Tagesdosen"),
         ("de", "Dragee", "Dragees"),
         ("ro", "mapă", "mapa, mape, mapei, mapele, mapelor"),
         ("ro", "canulă", "canula, canulei, canule, canulele, canulelor"),
@@ -80,6 +82,7 @@ def test_a_term_has_its_usual_forms_and_no_others(language, phrase, expected):
         ("de", "zur Verfügung stellen", "stellt…zur Verfügung, zur Verfügung zu stellen"),
         ("de", "wiederherstellen", "stellen…wieder her, wiederhergestellt"),
         ("de", "übernehmen", "übernimmt, übernommen"),
+        ("de", "auffrischen", "frischt…auf, aufgefrischt"),
         ("de", "anbieten", "bietet…an, angeboten"),
         ("de", "entstehen", "entsteht, entstanden, entstand"),
         ("de", "neu hochfahren", "fährt…neu hoch, neu hochgefahren"),
@@ -114,6 +117,19 @@ def test_the_forms_that_running_text_needs_are_among_the_first_twelve(language, 
 )
 def test_names_plurals_and_words_without_forms_stay_as_they_are(language, phrase):
     assert forms(phrase, language) == []
+
+
+@pytest.mark.parametrize(
+    ("noun", "plurals"),
+    [
+        ("Regel", ["Regeln"]),
+        ("Boden", ["Böden"]),
+        ("Ziel", ["Ziele", "Zielen"]),
+        ("Schalter", []),
+    ],
+)
+def test_a_german_noun_has_plurals_of_its_own_unless_its_singular_is_one(noun, plurals):
+    assert plural_forms(noun, "de") == plurals
 
 
 def test_a_verb_whose_prefix_does_not_separate_stays_whole():

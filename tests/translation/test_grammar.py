@@ -66,14 +66,15 @@ def test_the_likeliest_form_of_a_term_is_found_in_one_search(source, term, free,
         ("de", "It was moved.", "auslagern", "Es wurde auslagern.", "Es wurde ausgelagert."),
         ("de", "Moves the row.", "bewegen", "Bewegen Sie die Zeile.", "Bewegt die Zeile."),
         ("fr", "It moves the row.", "décaler", "Il décaler la ligne.", "Il décale la ligne."),
+        ("fr", "It must be moved.", "décaler", "Il doit être décale.", "Il doit être décalé."),
         ("fr", "It moves the row.", "décaler", "Il décalera la ligne.", "Il décale la ligne."),
     ],
 )
 def test_a_verb_is_forced_in_the_tense_of_its_source(language, source, verb, wrong, right):
     assert (
-        translate_line(source, ["Ganz anders.", wrong, right], Term("move", (verb,)), tgt_lang=language, rerank=False)[
-            0
-        ].text
+        translate_line(
+            source, ["Ganz anders.", wrong, right], Term("move", (verb,)), tgt_lang=language, rerank=False
+        )[0].text
         == right
     )
 

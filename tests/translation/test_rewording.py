@@ -38,6 +38,13 @@ def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, for
             "Wenn es auslagert Zeilen, warten Sie.",
             "Wenn es Zeilen auslagert, warten Sie.",
         ),
+        ("The job moves.", "Der Job auslagert, wenn er kann.", "Der Job lagert aus, wenn er kann."),
+        (
+            "Jobs wait, and move it.",
+            "Er wartet, und die Jobs auslagern ihn.",
+            "Er wartet, und die Jobs lagern ihn aus.",
+        ),
+        ("Whatever it moves, wait.", "Was es auslagert, ist alt.", None),
         ("It can move rows.", "Es kann auslagern die Zeilen.", "Es kann die Zeilen auslagern."),
         ("Try to move rows.", "Versuchen Sie, Zeilen zu auslagern.", "Versuchen Sie, Zeilen auszulagern."),
         ("It must move rows.", "Es hat Zeilen auslagert.", "Es hat Zeilen ausgelagert."),

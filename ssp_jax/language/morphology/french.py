@@ -1,11 +1,10 @@
 """Inflects French nouns, adjectives and verbs, and makes the words of a phrase agree."""
 
-import itertools
 import re
 
 from ssp_jax.language.dictionary import by_frequency, frequency, listed_forms, listed_lemma
-from ssp_jax.language.morphology.features import GENDERS
-from ssp_jax.language.morphology.french_lexicon import Features, adjective_forms, is_noun
+from ssp_jax.language.morphology.features import Tense
+from ssp_jax.language.morphology.french_lexicon import ANY_FEATURES, Features, adjective_forms, is_noun
 
 _LINK = re.compile("à|au|aux|avec|contre|dans|de|des|du|en|entre|et|ou|par|pour|sans|sous|sur|vers")
 _FIRST_GROUP = "e", "ez", "é", "ent", "ée", "és", "ées", "ant", "era", "eront", "ons", "ait", "aient", "erait"
@@ -53,13 +52,13 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     return [(form,) for form in found]
 
 
-def forms_in_tense(verb: str, inflected: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+def forms_in_tense(verb: str, inflected: list[tuple[str, ...]], tense: Tense) -> list[tuple[str, ...]]:
     """Those of a verb's `inflected` forms that may translate a third person or a past."""
-    infinitive = verb.removeprefix("se ").split()[0].removeprefix("s'")
-    heads = ((form, form[0].split()[0]) for form in inflected)
-    return [
-        form for form, head in heads if head != infinitive and not head.endswith(("ra", "ront", "ez", "ons"))
-    ]
+    infinitive = re.sub("^(se |s')", "", verb).split()[0]
+    # The first group shows its present by its ending.
+    present = "|[^é]e|[^i]ent" if tense == "past" and infinitive.endswith("er") else ""
+    other = re.compile(f"{re.escape(infinitive)}|.+(ra|ront|ez|ons{present})")
+    return [form for form in inflected if not other.fullmatch(form[0].split()[0])]
 
 
 def plurals(phrase: str, inflected: list[str]) -> list[str]:
@@ -77,10 +76,7 @@ def declined_adjective(word: str) -> dict[Features, str]:
         return listed
     if is_noun(word) or not masculine or _feminine(masculine, False) != f"{masculine}e":
         return {}
-    cells = itertools.product(GENDERS[:2], ("singular", "plural"))
-    return {
-        Features(*cell): masculine + ending for cell, ending in zip(cells, ("", "s", "e", "es"), strict=True)
-    }
+    return dict(zip(ANY_FEATURES, (masculine + ending for ending in ("", "s", "e", "es")), strict=True))
 
 
 def word_class(word: str) -> str | None:

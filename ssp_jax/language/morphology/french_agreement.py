@@ -3,9 +3,9 @@
 import re
 
 from ssp_jax.language.dictionary import is_content_word, listed_lemma
-from ssp_jax.language.morphology.features import GENDERS
 from ssp_jax.language.morphology.french import declined_adjective
 from ssp_jax.language.morphology.french_lexicon import (
+    ANY_FEATURES,
     Features,
     adjective_forms,
     is_noun,
@@ -51,7 +51,6 @@ _DETERMINER = "|".join(
 _OPENING = re.compile(
     rf"(?i)(?<![\w-])(?P<determiner>{_DETERMINER})(?P<adjectives>(?:{_LEADING_ADJECTIVE} ){{0,2}})\Z"
 )
-_ANY_FEATURES = [Features(gender, number) for gender in GENDERS[:2] for number in ("singular", "plural")]
 _CLAUSE = re.compile(r"[\w '’-]*\Z")
 _WORD = re.compile(r"[\w-]+")
 _WORD_AFTER = re.compile(r"\A (\w+)")
@@ -68,7 +67,7 @@ def agreeing(text: str, noun: Span) -> list[str]:
         return []
     determiner = opening["determiner"].strip().lower().replace("’", "'")
     rows = [row for row in _ROWS if determiner in row]
-    features = noun_features(written) or _ANY_FEATURES
+    features = noun_features(written) or ANY_FEATURES
     numbers = {"plural" if i > 3 else "singular" for row in rows for i in range(6) if row[i] == determiner}
     found = []
     for each in sorted([each for each in features if each.number in numbers] or features):

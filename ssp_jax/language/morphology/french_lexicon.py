@@ -25,6 +25,9 @@ class Features(NamedTuple):
     number: Number
 
 
+ANY_FEATURES = [Features(gender, number) for gender in _GENDERS.values() for number in _NUMBERS.values()]
+
+
 def noun_features(noun: str) -> frozenset[Features]:
     """What a form may be. A noun that the lexicon lacks follows those that end like it, if they agree."""
     word = noun.lower()

@@ -5,6 +5,7 @@ import re
 
 from ssp_jax.language.dictionary import by_frequency, frequency, listed_forms, listed_lemma
 from ssp_jax.language.lemmas import compound_heads
+from ssp_jax.language.morphology.german_noun_list import OTHER_FORMS
 from ssp_jax.language.morphology.german_verbs import is_verb, verb_forms
 from ssp_jax.language.spelling import fold
 
@@ -36,7 +37,9 @@ _BY_ENDING: tuple[tuple[str, list[str], list[str]], ...] = (
     ("(?<=tor)$", ["en", "s"], []),
     ("$", ["s"], []),
 )
+_OTHER_FORMS = {noun: forms for noun, *forms in map(str.split, OTHER_FORMS.split(","))}
 _RARE = 1 / 100  # Of the lemma's frequency. An irregular form below it is archaic or wrong.
+_USUAL = 1 / 20
 _MEASURABLE = 1e-6  # The list of frequencies ends at a hundredth of this.
 
 
@@ -89,23 +92,6 @@ def head_of(words: list[str]) -> int | None:
 def _nouns(words: list[str]) -> list[int]:
     found = [i for i, word in enumerate(words) if not word.islower() and word[-1].isalpha()]
     return [i for i in found if i + 1 == len(words) or not _is_attribute(words[i], words[i + 1])]
-
-
-def plurals(phrase: str, inflected: list[str]) -> list[str]:
-    """Those of a noun phrase's `inflected` forms that may be plurals. None if the singular may be one too."""
-    noun = phrase.split(" ")[-1]
-    if re.search("(e[lnr]|lein|Ge.+e)$", noun):
-        return []
-    changed = [form for form in inflected if form.split(" ")[-1] != noun]
-    return [form for form in changed if not form.endswith("s")] or [
-        form for form in changed if form.endswith(noun + "s") and _is_loan(noun)
-    ]
-
-
-def _is_loan(noun: str) -> bool:
-    """Whether its plural is in -s."""
-    ends_in_vowel = re.search("([^aeä]u|[^e]i|[aoy]|ee)$", noun)
-    return bool(ends_in_vowel) or frequency(noun + "s", "en") > frequency(noun + "s", "de")
 
 
 def word_class(word: str) -> str | None:
@@ -186,6 +172,8 @@ def noun_forms(noun: str) -> list[str]:
 
 def _listed_noun_forms(noun: str) -> list[str] | None:
     """None if the dictionary says nothing of how `noun` declines."""
+    if noun in _OTHER_FORMS:
+        return _OTHER_FORMS[noun]
     lemma = listed_lemma(noun, "de") or noun
     listed = list(listed_forms(noun, "de"))
     if lemma.replace("ß", "ss") == noun != lemma:  # It has "Prozess" under the old spelling.
@@ -202,7 +190,7 @@ def _listed_noun_forms(noun: str) -> list[str] | None:
     if noun + "e" in listed and noun + "en" not in listed:
         # It is the old dative, "dem Kinde", unless the dictionary gives the plural to a noun in -e.
         is_shared = listed_lemma(noun + "en", "de") == noun + "e"
-        if is_shared and noun + "es" in listed:
+        if (is_shared and noun + "es" in listed) or (not is_shared and share(noun + "e") > _USUAL):
             listed.append(noun + "en")  # Rechte, Rechten.
         else:
             listed.remove(noun + "e")

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple, TypeAlias
 
 from ssp_jax.language.dictionary import listed_lemma
-from ssp_jax.language.morphology import german, german_noun_list
+from ssp_jax.language.morphology import german, german_noun_list, german_plurals
 from ssp_jax.language.morphology.features import GENDERS, Number
 from ssp_jax.language.morphology.german_genders import genders_of
 from ssp_jax.language.spans import Span
@@ -55,7 +55,6 @@ _CONTRACTIONS = {
 _WORDS_BEFORE = re.compile(r"(?<![\w-])(?:[\w-]+ ){0,5}\Z")
 _ENDING = re.compile("e[nrsm]?$")
 _RELATIVE_PRONOUNS = frozenset({"der", "die", "das", "dem", "den", "welche", "welcher", "welches"})
-_SAME_IN_PLURAL = re.compile("(e[lnr]|lein|Ge.+e)$")
 _ONLY_PLURAL = tuple(german_noun_list.ONLY_PLURAL.lower().split())
 _REACH = 120  # In characters before a noun.
 
@@ -93,17 +92,14 @@ def agreeing(text: str, noun: Span, lemma: str, number: Number | None = None) ->
     return list(dict.fromkeys([text] * is_in_doubt + found))
 
 
-def may_be_singular(form: str, noun: str) -> bool:
-    """Whether a plural of `noun` is also one of its singular cases: "des Kunden", "des Accounts"."""
-    return form.endswith("s") or (form in (f"{noun}n", f"{noun}en") and _may_be_weak(noun))
-
-
 def _opening(text: str, noun: int) -> _Opening | None:
     """None if the determiner may stand further off, as in "die vom Leiter gewünschte Lösung"."""
     before = _WORDS_BEFORE.search(text, max(noun - _REACH, 0), noun)
     given = before[0].split() if before else []
     words, adjectives, adverbs = [*given], list[str](), list[str]()
     while words and _is_adjective(words[-1], is_first=len(words) == 1):
+        adjectives.insert(0, words.pop())
+    if words[-1:] == ["beiden"] and _is_determiner("".join(words[-2:-1]).lower()):
         adjectives.insert(0, words.pop())
     if adjectives and words and not _is_function_word(words[-1]) and german.is_adverb(words[-1]):
         adverbs.append(words.pop())
@@ -157,6 +153,8 @@ def _cases(opening: _Opening, determiners: dict[_Cell, str], may_be_plural: bool
         ending = _ENDING.findall(opening.adjectives[0])[0]
         cells = [cell for cell in cells if _adjective_ending(determiners, cell) == ending] or cells
     allowed = _GOVERNED.get(opening.preposition, _CASES)
+    if not (opening.start or opening.preposition) and any(case == "nominative" for _, case in cells):
+        return ["nominative"]  # "Der Mappe" seldom opens a sentence as a dative.
     return [case for case in allowed if any(case == each for _, each in cells)] or [*allowed]
 
 
@@ -190,7 +188,11 @@ def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, st
         return f"{plural}n" if case == "dative" and f"{plural}n" in forms else plural
     if column == "feminine" or case == "nominative":
         return lemma
-    if column == "masculine" and _may_be_weak(lemma) and not any(form.endswith("s") for form in forms):
+    if (
+        column == "masculine"
+        and german_plurals.may_be_weak(lemma)
+        and not any(form.endswith("s") for form in forms)
+    ):
         return next((form for form in forms if form in (f"{lemma}n", f"{lemma}en")), lemma)
     if case != "genitive":
         return written if written == f"{lemma}n" and f"{lemma}ns" in forms else lemma  # "Den Namen".
@@ -200,14 +202,10 @@ def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, st
 
 def _plural(lemma: str, written: str) -> str | None:
     """The nominative, if the written form may be a plural."""
-    plurals = german.plurals(lemma, german.noun_forms(lemma))
-    if _SAME_IN_PLURAL.search(lemma) and genders_of(lemma) != {"feminine"}:
+    plurals = german_plurals.plurals(lemma, german.noun_forms(lemma))
+    if german_plurals.is_same_in_plural(lemma):
         return written if written not in (f"{lemma}n", f"{lemma}s") else lemma
     if written == lemma or (written.endswith("s") and plurals and written not in plurals):
         return None
     is_dative = written.endswith("n") and written[:-1] in plurals and not written.endswith("oren")
     return written[:-1] if is_dative else written
-
-
-def _may_be_weak(noun: str) -> bool:
-    return bool(noun.endswith("e") or german.WEAK_MASCULINE.search(noun)) and "masculine" in genders_of(noun)

@@ -1,4 +1,4 @@
-"""Common German nouns by gender, which also end many compounds. The lists are model-written."""
+"""Genders and forms of common German nouns, which also end many compounds. The lists are model-written."""
 
 MASCULINE = """
 Abend Abfall Absatz Abschied Abschnitt Abstand Abszess Account Adapter Adressat Agent Akkord Akku Akt Alarm
@@ -91,3 +91,12 @@ Ziel Zimmer Zink Zinn Zitat Zubehör Ödem Öl Übereinkommen
 # These have several genders, though their endings suggest one.
 SEVERAL = "Erbe Heide Junge Kiefer Laster Leiter Messer Partikel Service Steuer"
 ONLY_PLURAL = "Daten Eltern Ferien Finanzen Kosten Leute Masern Pocken Röteln Spesen"
+# The dictionary gives their plurals to other words, or lacks them.
+OTHER_FORMS = """
+Akt Akte Akten Aktes, Dosis Dosen, Erlass Erlasse Erlassen Erlasses, Fach Fächer Fächern Fachs,
+Genom Genome Genomen Genoms, Gewürz Gewürze Gewürzen Gewürzes, Glied Glieder Gliedern Gliedes,
+Index Indizes Indexe Indexes, Matrix Matrizen, Membran Membranen, Nut Nuten, Ort Orte Orten Ortes Orts,
+Original Originale Originalen Originals, Pedal Pedale Pedalen Pedals, Pol Pole Polen Pols, Schuld Schulden,
+Stadium Stadien Stadiums, Studium Studien Studiums, Werkstatt Werkstätten,
+Zuschuss Zuschüsse Zuschüssen Zuschusses
+"""

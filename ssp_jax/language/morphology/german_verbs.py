@@ -55,7 +55,7 @@ def is_finite(word: str) -> bool:
 def verb_forms(verb: str) -> list[tuple[str, ...]]:
     """The forms of a verb, which may have a complement: "zur Verfügung stellen"."""
     lead, base = _lead_and_base(verb)
-    forms = _conjugate(base)
+    forms = _conjugate(base, lead)
     found = [(lead + base,), *_finite(lead, base), *_finite(lead, forms.third), (lead + forms.participle,)]
     if lead:
         found.append((zu_infinitive(verb),))
@@ -72,7 +72,7 @@ def main_clause_forms(verb: str) -> tuple[str, str, str]:
 def forms_in_tense(verb: str, tense: Tense) -> list[tuple[str, ...]]:
     """The forms of a verb and its complement that may translate a third person or a past."""
     lead, base = _lead_and_base(verb)
-    forms = _conjugate(base)
+    forms = _conjugate(base, lead)
     if tense == "present":
         return _finite(lead, forms.third)
     participles = [(lead + forms.participle + ending,) for ending in ("", *_ATTRIBUTIVE_ENDINGS)]
@@ -89,7 +89,7 @@ def separated(verb: str, written: str) -> tuple[str, str] | None:
 
 def participle_of(verb: str) -> str:
     lead, base = _lead_and_base(verb)
-    return lead + _conjugate(base).participle
+    return lead + _conjugate(base, lead).participle
 
 
 def zu_infinitive(verb: str) -> str:
@@ -148,7 +148,8 @@ def _separate(verb: str) -> tuple[str, str]:
 
 
 @functools.lru_cache(maxsize=2**12)
-def _conjugate(verb: str) -> _Conjugation:
+def _conjugate(verb: str, lead: str = "") -> _Conjugation:
+    """`lead` is a particle, with which a rare verb may be common: "aufgefrischt"."""
     stem = verb.removesuffix("n").removesuffix("e")
     weak = stem + ("et" if re.search("([dt]|[^aeiouäöülrmnh][mn]|ch[mn])$", stem) else "t")
     first = re.sub("el$", "l", stem) + "e" if verb.endswith("eln") else stem + "e"
@@ -163,7 +164,9 @@ def _conjugate(verb: str) -> _Conjugation:
         third, past, participle = weak, weak + "e", weak if _UNSTRESSED.fullmatch(verb) else "ge" + weak
         if "ge" + weak in listed:
             participle = max("ge" + weak, participle, key=lambda word: frequency(word, "de"))
-        elif (past in listed or _PARTICLES.match(verb)) and not frequency("ge" + weak, "de"):
+        elif (past in listed or _PARTICLES.match(verb)) and not any(
+            frequency(each + "ge" + weak, "de") for each in ("", lead)
+        ):
             participle = weak
     second = third if stem[-1] in "sßxz" else third.removesuffix("t") + "st"
     return _Conjugation(third, participle, (past, past.removesuffix("e") + "en"), (first, second))

@@ -20,7 +20,7 @@ from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import as_candidate, forced_places
+from ssp_jax.translation.strategies.constrained import as_candidate
 from ssp_jax.translation.strategies.source_grammar import is_last_part, source_number
 
 _WORD_END = re.compile(r"[\w-]*")
@@ -36,18 +36,25 @@ async def make_phrases_agree(draft: Draft, context: Context) -> Draft:
         return draft
     if context.models.vocabulary.missing_characters(draft.best.text, "target") - context.missing_letters:
         return draft  # It was respelt, so the model cannot score it.
-    for i in forced_places(draft, context):
+    for i in (i for i in range(len(terms)) if i not in draft.segment.stand_ins):
         places = matcher.locate(terms, draft.best.text)
         place = places[i]
-        texts = (
-            rewordings(terms[i], place, draft, base_language(context.models.languages[0])) if place else []
-        )
+        if not place or _is_unchanged(place, draft):
+            continue
+        texts = rewordings(terms[i], place, draft, base_language(context.models.languages[0]))
         texts = [text for text in texts if matcher.locate(terms, text).count(None) <= places.count(None)]
         rivals = await gather(as_candidate(text, draft, context) for text in texts)
         best = max(rivals, key=context.log_probability, default=draft.best)
         others = [candidate for candidate in draft.candidates[1:] if candidate.text != best.text]
         draft = dataclasses.replace(draft, candidates=[best, *others])
     return draft
+
+
+def _is_unchanged(place: Span, draft: Draft) -> bool:
+    """Whether the free translation has the term too, after the same word."""
+    before = draft.best.text[: place[0]].split(" ")[-2:]
+    phrase = " ".join(before) + draft.best.text[slice(*place)]
+    return re.search(rf"(?<!\w){re.escape(phrase)}", draft.free.text) is not None
 
 
 def _in_german(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:
@@ -101,8 +108,10 @@ def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
             word = text[start:end]
             tail = word.rpartition("-")[2] if "-" in text[last:end] else text[last:end].capitalize()
             return ((start, end), word) if listed_lemma(tail, "de") == tail else None
-        is_inflected = fold(listed_lemma(own[head], "de") or own[head]) != fold(own[head])
-        is_inflected = is_inflected and not german.is_adjectival(own[head])
+        listed = listed_lemma(own[head], "de") or own[head]
+        is_inflected = (
+            listed.istitle() and fold(listed) != fold(own[head]) and not german.is_adjectival(own[head])
+        )
         if not is_inflected and words[head].lower() in map(
             str.lower, (own[head], *german.noun_forms(own[head]))
         ):

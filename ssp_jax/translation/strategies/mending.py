@@ -54,19 +54,20 @@ async def _continued(draft: Draft, prefix: str, context: Context) -> Draft | Non
         dataclasses.replace(draft, candidates=[draft.free]), met, Freedom.ANY, context, prefix
     )
     judge = Judge(draft, met, context)
-    found = judge.best_of(await (search.on_both_sources() if search.can_switch else search.on_true_source()))
-    if not found or judge.faults(found[0]) > judge.faults(draft.best) or judge.is_damaged(found[0]):
-        return None
-    if not _differ_in_agreement(draft.best.text, found[0].text, context.matcher.language):
-        return None
-    return dataclasses.replace(
-        draft, candidates=[await scored(found[0], draft, context), *draft.candidates[1:]]
-    )
+    for found in await (search.on_both_sources() if search.can_switch else search.on_true_source()):
+        is_sound = judge.faults(found) <= judge.faults(draft.best) and not judge.is_damaged(found)
+        if is_sound and _differ_in_agreement(draft.best.text, found.text, context.matcher.language):
+            return dataclasses.replace(
+                draft, candidates=[await scored(found, draft, context), *draft.candidates[1:]]
+            )
+        if _WORD.findall(found.text, len(prefix))[:1] == _WORD.findall(draft.best.text, len(prefix))[:1]:
+            break  # The model goes on as it did before.
+    return None
 
 
 def _differ_in_agreement(text: str, other: str, language: str) -> bool:
     """Whether a word of one is, in the other, another form of itself or a pronoun of another gender."""
-    words, others = _WORD.findall(text), _WORD.findall(other)
+    words, others = _WORD.findall(text.lower()), _WORD.findall(other.lower())
     return any(
         {a, b} <= _PRONOUNS or root(a, language) == root(b, language)
         for kind, i, j, k, m in difflib.SequenceMatcher(None, words, others).get_opcodes()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ssp_jax.language.inflection import Form, inflected_forms, plural_forms, tense_forms
 from ssp_jax.language.lemmas import COMPOUNDING
 from ssp_jax.language.morphology.features import Number, Tense
-from ssp_jax.language.morphology.german_agreement import may_be_singular
+from ssp_jax.language.morphology.german_plurals import may_be_singular
 from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import Span, is_word_character
 from ssp_jax.search.patterns import Spelling
@@ -56,12 +56,12 @@ def term_spellings(
     forms: list[Form] = [(form,) for form in term.forms[:most]]
     for target in term.targets[:_MOST_TARGETS]:
         forms += inflected_forms(target, matcher.language, term.part_of_speech)[1:most]
-    tense = source_tense(term, *source) if freedom == Freedom.ANY and not (place or term.forms) else None
+    tense = source_tense(term, *source) if freedom == Freedom.ANY and not term.forms else None
     if tense and (conjugated := _in_tense(term, tense, matcher.language, most)):
         found, forms = [], conjugated
     found += [Spelling(form[0]) for form in forms if len(form) == 1 and form[0] not in term.forbidden]
     if freedom == Freedom.ANY:
-        if not place and not term.forms and (number := source_number(term, *source)):
+        if not term.forms and (number := source_number(term, *source)):
             found = _in_number(found, term, number, matcher.language, most) or found
         found += [
             Spelling(form[0], end) for form in forms if form[1:] for end in _at_clause_end(form[-1], text)

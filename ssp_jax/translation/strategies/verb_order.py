@@ -70,9 +70,12 @@ def _inside(verb: str, place: Span, text: str, is_instruction: bool) -> str:
     if parts and parts[0] == main_clause_forms(verb)[1] and needs_participle(text, place):
         return text[:start] + participle_of(verb) + text[end:]
     following = (_OBJECT if written == verb else _NEXT_WORD).match(text, end)
-    if not parts or not following or is_auxiliary(following[1]) or german_clause_end(text, end) == end:
+    position = verb_position(text, start) if parts else None
+    if parts and german_clause_end(text, end) == end:
+        is_finite = written not in (verb, participle_of(verb)) and "," not in text[:start]
+        return _clause(text, place, *parts) if is_finite and position == "here" else text
+    if not parts or not following or is_auxiliary(following[1]):
         return text
-    position = verb_position(text, start)
     if position == "last":
         return _clause(text, (start - 1, end), "", written)
     lacks_subject = (

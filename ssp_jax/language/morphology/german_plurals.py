@@ -1,0 +1,39 @@
+"""Tells a German noun's plurals from its other forms."""
+
+import re
+
+from ssp_jax.language.dictionary import frequency
+from ssp_jax.language.morphology import german
+from ssp_jax.language.morphology.german_genders import genders_of
+
+_WITHOUT_ENDING = re.compile("(.{2,}[^ie]e[lnr]|lein|Ge.+e)$")
+_BEFORE_S = re.compile("([^aeä]u|[^e]i|[aoyé]|ee)$")
+
+
+def plurals(phrase: str, inflected: list[str]) -> list[str]:
+    """Those of a noun phrase's `inflected` forms that may be plurals. None if the singular may be one too."""
+    noun = phrase.split(" ")[-1]
+    if is_same_in_plural(noun):
+        return []
+    changed = [form for form in inflected if form.split(" ")[-1] != noun]
+    is_loan = _BEFORE_S.search(noun) or frequency(noun + "s", "en") > frequency(noun + "s", "de")
+    others = [form for form in changed if not form.endswith("s") or form.endswith("izes")]
+    return others or [form for form in changed if is_loan and form.endswith(noun + "s")]
+
+
+def is_same_in_plural(noun: str) -> bool:
+    """As "Schalter" is, but neither "Regel" nor "Mangel"."""
+    if not _WITHOUT_ENDING.search(noun) or german.is_adjectival(noun) or genders_of(noun) == {"feminine"}:
+        return False
+    return all(form.startswith(noun) for form in german.noun_forms(noun))
+
+
+def may_be_singular(form: str, noun: str) -> bool:
+    """Whether a plural of `noun` is also one of its singular cases: "des Kunden", "des Accounts"."""
+    is_weak = form in (f"{noun}n", f"{noun}en") and may_be_weak(noun)
+    return form.endswith("s") or is_weak or german.is_adjectival(noun)
+
+
+def may_be_weak(noun: str) -> bool:
+    """Whether it may take -n in every case but the nominative."""
+    return bool(noun.endswith("e") or german.WEAK_MASCULINE.search(noun)) and "masculine" in genders_of(noun)
