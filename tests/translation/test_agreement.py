@@ -165,3 +165,27 @@ def test_an_adjective_of_a_term_keeps_its_small_letter():
     outputs = ["Es gilt für jeden.", "Es gilt für jedes Betroffenen Person."]
     found, _ = translate_line("It binds every subject.", outputs, Term("subject", ("betroffene Person",)))
     assert found.text == "Es gilt für jede betroffene Person."
+
+
+@pytest.mark.parametrize(
+    ("forced", "right"),
+    [
+        ("a Official Journal", "an Official Journal"),
+        ("an European patent", "a European patent"),
+        ("an user", "a user"),
+        ("a uninstaller", "an uninstaller"),
+        ("a hourly rate", "an hourly rate"),
+        ("a SMS", "an SMS"),
+        ("a X-ray", "an X-ray"),
+        ("an UN report", "a UN report"),
+        ("a NATO base", "a NATO base"),
+    ],
+)
+def test_an_english_article_follows_the_sound_of_a_forced_term(forced, right):
+    translator = table_translator(
+        {"Hier ist ein Ding.": {"Here is a thing.": -1, f"Here is {forced}.": -2}}, "de", "en"
+    )
+    (found,) = translator.translate(
+        ["Hier ist ein Ding."], terms=[[Term("Ding", (forced.partition(" ")[2],))]]
+    )
+    assert found.text == f"Here is {right}."

@@ -273,6 +273,16 @@ def test_a_plural_noun_is_forced_as_a_plural(source, taken):
     assert translate_line(source, outputs, Term("record", ("Beleg",)))[0].text == f"Löschen Sie {taken}."
 
 
+def test_of_the_outputs_that_meet_a_term_that_is_listed_once_one_that_has_it_each_time_wins():
+    outputs = {
+        f"Öffnen Sie den {a} am {b}.": -1 - i
+        for i, (a, b) in enumerate([("Hahn", "Hahn"), ("Zapfen", "Hahn"), ("Zapfen", "Zapfen")])
+    }
+    translator = table_translator(lambda source: outputs)
+    (found,) = translator.translate(["Open the tap near the tap."], terms=[[Term("tap", ("Zapfen",))]])
+    assert found.text == "Öffnen Sie den Zapfen am Zapfen."
+
+
 def test_a_term_that_is_listed_once_is_switched_wherever_it_stands():
     source, right = "Open the tap near the tap.", "Öffnen Sie den Zapfen am Zapfen."
     outputs = {"Öffnen Sie den Hahn am Hahn.": -1, "Öffnen Sie den Zapfen am Hahn.": -2, right: -3}

@@ -20,6 +20,9 @@ OTHER_PASTS = {
     "swore": "swear",
     "won": "win",
 }
+_VOWEL_SOUND = re.compile(
+    "(?!e[uw]|onc?e\\b|u[bkrstv][aeiou]|uni(?![dmn])|unanim|uk)[aeiou]|hour|hono|hones|heir"
+)
 _RARE = 1 / 200  # Of the lemma's frequency.
 _COMMON = 1e-5  # The list of frequencies has every form of a word this common.
 
@@ -40,6 +43,17 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
         found += [changed(0, form) for form in conjugated]
         found += [(form, words[1]) for form in (words[0], *conjugated) if is_phrasal]
     return found
+
+
+def indefinite_article(word: str) -> str | None:
+    """None where the spelling does not show the sound: a number, or capitals that may be read as a word."""
+    if not word[:1].isalpha() or (
+        word.isupper() and re.match("[FHLMNRSX].*[AEIOU].", word) and len(word) > 3
+    ):
+        return None
+    if word[:2].isupper() or len(word) == 1:
+        return "an" if word[0].upper() in "AEFHILMNORSX" else "a"
+    return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
 
 
 def is_mostly_verb(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""Makes the words around a forced German or French term agree with it.
+"""Makes the words around a forced German, French or English term agree with it.
 
 A search picks the article several steps before it reaches the noun, for the word that the model had in mind.
 Grammar says which phrases may be right. Where that leaves a choice, such as the case, the model makes it.
@@ -10,7 +10,7 @@ import re
 from ssp_jax.inference.tasks import gather
 from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.inflection import is_countable, word_class
-from ssp_jax.language.morphology import french_agreement, german, german_agreement
+from ssp_jax.language.morphology import english, french_agreement, german, german_agreement
 from ssp_jax.language.morphology.french import declined_adjective
 from ssp_jax.language.morphology.french_lexicon import is_noun
 from ssp_jax.language.spans import Span
@@ -26,12 +26,13 @@ from ssp_jax.translation.strategies.source_grammar import is_last_part, source_n
 _WORD_END = re.compile(r"[\w-]*")
 _WORD_START = re.compile(r"[\w-]*\Z")
 _SMALL_WORD = re.compile(r"(?:\b[a-zäöü]\w*|^\w+) \Z")
+_INDEFINITE_ARTICLE = re.compile(r"(?:(?<![\w'’-])a|(?:^|(?<=[.:] ))A)(n?) \Z")
 _MORE_NOUN = re.compile(r"(?<=-)| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
 
 async def make_phrases_agree(draft: Draft, context: Context) -> Draft:
     terms, matcher = draft.segment.terms, context.matcher
-    rewordings = {"de": _in_german, "fr": _in_french}.get(matcher.language)
+    rewordings = {"de": _in_german, "en": _in_english, "fr": _in_french}.get(matcher.language)
     if not rewordings or draft.best == draft.free:
         return draft
     if context.models.vocabulary.missing_characters(draft.best.text, "target") - context.missing_letters:
@@ -134,3 +135,10 @@ def _in_french(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     if "noun" not in kinds or (not is_noun(word) and (forms or word_class(word, "fr"))):
         return []
     return french_agreement.agreeing(text, (start, end))
+
+
+def _in_english(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:
+    text = draft.best.text
+    written = _INDEFINITE_ARTICLE.search(text, 0, place[0])
+    article = english.indefinite_article(_WORD_END.findall(text, place[0])[0].partition("-")[0])
+    return [text[: written.start(1)] + article[1:] + text[written.end(1) :]] if written and article else []

@@ -42,6 +42,7 @@ class Judge:
             candidate for candidate, count in zip(candidates, counts, strict=True) if count == min(counts)
         ]
         best = [candidate for candidate in best if not self._has_afterthought(candidate)] or best
+        best.sort(key=self._misses_repeat)
         return soundest_first(best, self.draft.segment.text, self.context)
 
     def cost(self, candidate: Candidate) -> float:
@@ -64,7 +65,12 @@ class Judge:
 
     def _is_sound(self, candidate: Candidate) -> bool:
         is_damaged = damage(candidate, self.draft.segment.text, self.context)
-        return not (self.faults(candidate) or is_damaged or self._has_afterthought(candidate))
+        return not (
+            self.faults(candidate)
+            or is_damaged
+            or self._has_afterthought(candidate)
+            or self._misses_repeat(candidate)
+        )
 
     def _has_afterthought(self, candidate: Candidate) -> bool:
         """A model that has finished without the term goes on with filler or a new sentence, to get it in."""
