@@ -43,6 +43,10 @@ def test_a_german_phrase_is_declined_for_its_noun(text, lemma, number, right):
     assert german_agreement.agreeing(text, noun, lemma, number) == [right or text]
 
 
+def test_a_german_plural_that_no_rule_knows_may_stay():
+    assert "für die Relais" in german_agreement.agreeing(*marked("für die [Relais]"), "Relais", "plural")
+
+
 def test_an_article_of_several_cases_gives_a_german_phrase_in_each():
     assert german_agreement.agreeing(*marked("Art der [Bezug]"), "Bezug") == [
         "Art der Bezug",

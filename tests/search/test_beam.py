@@ -17,6 +17,7 @@ from ssp_jax.search.top_k import DenseLogProbs
 PIECES = [b"", b" a", b" b", b"b", b" ab"]  # Id 0 starts and ends a sentence.
 COMPILER = PatternCompiler(PIECES, encode=lambda _: [])
 LIMIT = 4
+WIDE = 64  # Beams for every output of three pieces. Forcing compares all their candidates in pairs.
 
 
 def random_tables(seed, rows, vocab=5):
@@ -180,7 +181,7 @@ def test_forcing_finds_the_best_output_that_has_the_terms(requirements, forbidde
     tables, limits = random_tables(3, rows=6), np.full(6, LIMIT)
     terms = forcing(requirements, forbidden, rows=6)
     wide, narrow = (
-        jax.device_get(search(BeamConfig(0, 0, n, 1, 0.0), tables, limits, terms)) for n in (260, 2)
+        jax.device_get(search(BeamConfig(0, 0, n, 1, 0.0), tables, limits, terms)) for n in (WIDE, 2)
     )
     for row, table in enumerate(tables):
         assert best(wide, row) == next(
@@ -196,7 +197,7 @@ def test_an_output_starts_with_its_rows_prefix_whose_terms_count():
         np.array([[*p, *[-1] * (LIMIT + 1 - len(p))] for p in prefixes]),
     )
     terms = forcing([one_of("a")], rows=4)
-    found = search(BeamConfig(0, 0, 260, 1, 0.0), tables, np.full(4, LIMIT), terms, prefixes=padded)
+    found = search(BeamConfig(0, 0, WIDE, 1, 0.0), tables, np.full(4, LIMIT), terms, prefixes=padded)
     for row, prefix in enumerate(prefixes):
         outputs = (ids for _, ids in exhaustive(tables[row], LIMIT, 0) if ids[: len(prefix)] == prefix)
         assert best(found, row) == next(ids for ids in outputs if re.search(r" a\b", text(ids)))

@@ -36,9 +36,10 @@ _DETERMINERS = (
 )
 _WEAK = _paradigm("e en en en, e e en en, e e en en, en en en en")
 _STRONG = _paradigm("er en em en, e e er er, es es em en, e e en er")
+# "Ohne" and "seit" may open a clause instead.
 _PREPOSITIONS = {
-    ("accusative",): "durch für gegen ohne",
-    ("dative",): "aus bei gemäß mit nach seit von zu",
+    ("accusative",): "durch für gegen",
+    ("dative",): "aus bei gemäß mit nach von zu",
     ("accusative", "dative"): "an auf hinter in neben über unter vor zwischen",
     ("genitive",): "anhand aufgrund außerhalb innerhalb mithilfe wegen",
 }
@@ -141,7 +142,7 @@ def _columns(lemma: str, written: str, number: Number | None) -> list[str]:
     genders = [gender for gender in GENDERS if gender in genders_of(lemma)]
     is_surely_singular = number == "singular" and (len(genders) == 1 or written != lemma)
     if is_surely_singular or _plural(lemma, written) is None:
-        return [*genders]
+        return [*genders, "plural"] if number == "plural" else [*genders]  # "Die Relais".
     return ["plural"] if number == "plural" else [*genders, "plural"]
 
 
@@ -184,7 +185,7 @@ def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, st
         return _ENDING.sub(_adjective_ending(determiners, cell), lemma)
     (column, case), forms = cell, german.noun_forms(lemma)
     if column == "plural":
-        plural = _plural(lemma, written)
+        plural = _plural(lemma, written) or lemma
         return f"{plural}n" if case == "dative" and f"{plural}n" in forms else plural
     if column == "feminine" or case == "nominative":
         return lemma
