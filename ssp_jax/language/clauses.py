@@ -44,9 +44,9 @@ def german_clause_end(text: str, start: int) -> int:
 def verb_position(text: str, start: int) -> Literal["here", "last"] | None:
     """Where a German verb that stands at `start` belongs, by the words before it. None in doubt."""
     opening = _CLAUSE_START.findall(text, 0, start)[0]
-    words = _WORD.findall(opening)
+    words = [word for word in _WORD.findall(opening) if len(word) > 1 and not word.isdigit()]
     joint = max((i + 1 for i, word in enumerate(words) if word in _JOINTS), default=0)
-    if _SUBORDINATOR.fullmatch("".join(words[:1])):
+    if any(map(_SUBORDINATOR.fullmatch, words)):
         return "last"
     if any(is_auxiliary(word.lower()) for word in words):
         return None if joint else "last"

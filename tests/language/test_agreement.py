@@ -30,6 +30,9 @@ def marked(text):
         ("von [Belege]", "Beleg", "plural", "von Belegen"),
         ("für den [Betroffener]", "Betroffener", "singular", "für den Betroffenen"),
         ("für das neue [Aufsichtsamt]", "Aufsichtsamt", None, None),
+        ("im [Sinne]", "Sinn", "singular", None),
+        ("für den [Menschen]", "Mensch", "singular", None),
+        ("für die später gesendete [Zeile]", "Zeile", None, None),
         ("Nach der oralen [Anwendung]", "Anwendung", None, None),
         ("auf eine bestimmte [Tabelle]", "Tabelle", None, None),
         ("für die [Kosten]", "Kosten", "singular", None),
@@ -56,7 +59,14 @@ def test_an_article_of_several_cases_gives_a_german_phrase_in_each():
 
 
 @pytest.mark.parametrize(
-    "text", ["die vom Leiter gewünschte [Beleg]", "der zu löschende [Beleg]", "von [Beleg] zu Beleg"]
+    "text",
+    [
+        "die vom Leiter gewünschte [Beleg]",
+        "der zu löschende [Beleg]",
+        "von [Beleg] zu Beleg",
+        "der in a) genannte [Beleg]",
+        "derjenige [Beleg]",
+    ],
 )
 def test_a_german_phrase_without_its_determiner_at_hand_is_left_alone(text):
     assert german_agreement.agreeing(*marked(text), "Beleg") == []
@@ -80,6 +90,7 @@ def test_a_german_phrase_without_its_determiner_at_hand_is_left_alone(text):
         ("un type de [incident]", "un type d'incident"),
         ("l'autre [zone]", None),
         ("les [prix]", None),
+        ("d'autres [zones]", None),
         ("aujourd'hui la [zone]", None),
     ],
 )
@@ -100,6 +111,8 @@ def test_a_french_determiner_and_its_adjectives_follow_the_noun(text, right):
         ("le coût et la dose [médians]", None),
         ("une dose un peu [médiane]", None),
         ("la dose est [médiane]", None),
+        ("les jours [suivant] le début", None),
+        ("un échantillon [virologique]", None),
         ("donne au patient [différentes] doses", None),
     ],
 )

@@ -38,6 +38,7 @@ def test_an_article_that_left_the_beam_is_found_by_its_score(language, term, fre
     ("term", "wrong", "right"),
     [
         ("Art", "den Art", "die Art"),
+        ("Quelle", "den Quelle", "die Quelle"),
         ("Position", "einen neuen Position", "eine neue Position"),
         ("Auftrag", "Ihre Auftrag", "Ihren Auftrag"),
         ("Beleg", "das Beleg", "den Beleg"),

@@ -153,7 +153,11 @@ def _feminine(word: str, is_adjective: bool) -> str | None:
     form = word.removesuffix(ending) + _FEMININE[ending]
     lemma = listed_lemma(word, "fr") or word
     is_participle = lemma != word and word[-1] in "iut" and _is_verb(lemma, False)
-    is_participle = is_participle or (word[-1] in "iu" and not is_noun(word) and frequency(form, "fr") > 0)
+    is_participle = is_participle or (
+        bool(re.search("[^q]u$|i$", word))
+        and not is_noun(word)
+        and all(frequency(each, "fr") for each in (word, form))
+    )
     is_adjective = is_adjective or (bool(_SURELY_ADJECTIVE.fullmatch(word)) and frequency(form, "fr") > 0)
     if is_adjective or is_participle or (word.endswith(("if", "é")) and not word.endswith("ité")):
         return form if is_adjective or frequency(form, "fr") >= _RARE * frequency(word, "fr") else None

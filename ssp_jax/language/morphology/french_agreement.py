@@ -31,7 +31,7 @@ quel quel quelle quelle quels quelles
 aucun aucun aucune aucune aucuns aucunes
 tout tout toute toute tous toutes
 tout_le tout_l' toute_la toute_l' tous_les toutes_les
-de d' de d' de de
+de d' de d' de d'
 chaque chaque chaque chaque - -
 - - - - certains certaines
 - - - - plusieurs plusieurs
@@ -49,11 +49,14 @@ _DETERMINER = "|".join(
     for cell in {cell for row in _ROWS for cell in row} - {"-"}
 )
 _OPENING = re.compile(
-    rf"(?i)(?<![\w-])(?P<determiner>{_DETERMINER})(?P<adjectives>(?:{_LEADING_ADJECTIVE} ){{0,2}})\Z"
+    rf"(?i)(?<![\w-])(?<!\bl['’])(?P<determiner>{_DETERMINER})"
+    rf"(?P<adjectives>(?:{_LEADING_ADJECTIVE} ){{0,2}})\Z"
 )
 _CLAUSE = re.compile(r"[\w '’-]*\Z")
 _WORD = re.compile(r"[\w-]+")
 _WORD_AFTER = re.compile(r"\A (\w+)")
+# A present participle with its object, or the first of "les gouvernements américain et canadien".
+_STAYS = re.compile(r"\w+ant \w|\w+ et ")
 _LINKS = frozenset({"à", "au", "aux", "avec", "d", "dans", "de", "des", "du", "en", "par", "pour", "sur"})
 _ADVERBS = frozenset({"bien", "mal", "moins", "pas", "peu", "plus", "point", "tout", "être", "été"})
 _REACH = 80  # In characters before a noun.
@@ -87,18 +90,25 @@ def with_agreeing_adjective(text: str, adjective: Span) -> str:
     """`text` with an adjective that fits no noun near it in the form for the noun that it follows."""
     (start, end), forms = adjective, declined_adjective(text[slice(*adjective)])
     before = _WORD.findall(_CLAUSE.findall(text, max(start - _REACH, 0), start)[0])
-    if not before or not text.endswith(f"{before[-1]} ", 0, start) or not _may_be_noun(before[-1]):
+    if (
+        not (forms and before)
+        or not text.endswith(f"{before[-1]} ", 0, start)
+        or not _may_be_noun(before[-1])
+    ):
         return text
     own = set(noun_features(before[-1]))
     # A noun of either gender has that of its article: "la mémoire".
     article = "".join(before[-2:-1]).lower()
     own = {each for each in own if any(article == _cell(row, each, False) for row in _ROWS)} or own
-    is_complement = not _LINKS.isdisjoint(before[-3:-1])
+    is_complement = not _LINKS.isdisjoint(before[-3:-1]) or bool(adjective_forms(before[-1]))
     others = [*before[:-1] * is_complement, *_WORD_AFTER.findall(text[end:])]
-    fitting = {
-        each for word in others if is_noun(word) and _may_be_noun(word) for each in noun_features(word)
-    }
-    if len(own) != 1 or text[start:end] in map(forms.get, fitting) or "et" in before[-3:]:
+    fitting = {each for word in others if is_content_word(word, "fr") for each in noun_features(word)}
+    if (
+        len(own) != 1
+        or text[start:end] in map(forms.get, fitting)
+        or "et" in before[-3:]
+        or _STAYS.match(text, start)
+    ):
         return text
     return text[:start] + forms[next(iter(own))] + text[end:]
 

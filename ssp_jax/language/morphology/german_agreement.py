@@ -4,7 +4,7 @@ import itertools
 import re
 from typing import NamedTuple, TypeAlias
 
-from ssp_jax.language.dictionary import listed_lemma
+from ssp_jax.language.dictionary import is_foreign, listed_lemma
 from ssp_jax.language.morphology import german, german_noun_list, german_plurals
 from ssp_jax.language.morphology.features import GENDERS, Number
 from ssp_jax.language.morphology.german_genders import genders_of
@@ -54,6 +54,8 @@ _CONTRACTIONS = {
     "zur": "zu der",
 }
 _WORDS_BEFORE = re.compile(r"(?<![\w-])(?:[\w-]+ ){0,5}\Z")
+_LABEL_START = re.compile(r"(?:^|[:(„]|: )\Z")
+_NO_ADJECTIVE = re.compile(".*(einander|jenige[nrsm]?|selbe[nrsm]?)")
 _ENDING = re.compile("e[nrsm]?$")
 _RELATIVE_PRONOUNS = frozenset({"der", "die", "das", "dem", "den", "welche", "welcher", "welches"})
 _ONLY_PLURAL = tuple(german_noun_list.ONLY_PLURAL.lower().split())
@@ -85,9 +87,12 @@ def agreeing(text: str, noun: Span, lemma: str, number: Number | None = None) ->
     determiners = next(paradigms, dict.fromkeys(_STRONG, ""))
     columns, given = _columns(lemma, written, number), text[opening.start : noun[0]]
     found = [
-        text[: opening.start] + _written(opening, given, determiners, cell) + form + text[noun[1] :]
+        text[: opening.start]
+        + _written(opening, given, determiners, cell)
+        + _declined(lemma, written, cell, determiners)
+        + text[noun[1] :]
         for cell in itertools.product(columns, _cases(opening, determiners, "plural" in columns))
-        if cell in determiners and (form := _declined(lemma, written, cell, determiners))
+        if cell in determiners
     ]
     is_in_doubt = opening.determiner in _RELATIVE_PRONOUNS and text.endswith(", ", 0, opening.start)
     return list(dict.fromkeys([text] * is_in_doubt + found))
@@ -102,8 +107,12 @@ def _opening(text: str, noun: int) -> _Opening | None:
         adjectives.insert(0, words.pop())
     if words[-1:] == ["beiden"] and _is_determiner("".join(words[-2:-1]).lower()):
         adjectives.insert(0, words.pop())
-    if adjectives and words and not _is_function_word(words[-1]) and german.is_adverb(words[-1]):
+    if adjectives[1:] and adjectives[0].endswith("er") and not adjectives[-1].endswith("er"):
+        adverbs.append(adjectives.pop(0))  # "Die später gesendete".
+    elif adjectives and words and not _is_function_word(words[-1]) and german.is_adverb(words[-1]):
         adverbs.append(words.pop())
+    if any(map(_NO_ADJECTIVE.fullmatch, adjectives)):
+        return None
     preposition = determiner = ""
     if words and words[-1].lower() in _CONTRACTIONS:
         preposition, determiner = _CONTRACTIONS[words.pop().lower()].split()
@@ -112,8 +121,10 @@ def _opening(text: str, noun: int) -> _Opening | None:
     if not preposition and words and words[-1].lower() in _GOVERNED:
         preposition = words.pop().lower()
     is_gerundive = preposition == "zu" and adjectives and re.search("nde[nrsm]?$", adjectives[0])
-    is_label = text.startswith(" ".join(given)) and not any(map(_is_function_word, words))
-    if is_gerundive or not (determiner or preposition or is_label or words[-1:] in ([], ["Sie"])):
+    is_label = _LABEL_START.search(text, 0, noun - len(" ".join([*given, ""]))) and not any(
+        map(_is_function_word, words)
+    )
+    if is_gerundive or not (determiner or preposition or is_label or words[-1:] == ["Sie"]):
         return None
     start = noun - sum(len(word) + 1 for word in given[len(words) :])
     return _Opening(start, preposition, determiner, adverbs, adjectives)
@@ -180,7 +191,8 @@ def _written(opening: _Opening, given: str, determiners: dict[_Cell, str], cell:
     return words[:1].upper() + words[1:] if given[:1].isupper() else words
 
 
-def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, str]) -> str | None:
+def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, str]) -> str:
+    """The written form stays wherever it may be right: "im Sinne", "des Service"."""
     if german.is_adjectival(lemma):
         return _ENDING.sub(_adjective_ending(determiners, cell), lemma)
     (column, case), forms = cell, german.noun_forms(lemma)
@@ -189,16 +201,14 @@ def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, st
         return f"{plural}n" if case == "dative" and f"{plural}n" in forms else plural
     if column == "feminine" or case == "nominative":
         return lemma
-    if (
-        column == "masculine"
-        and german_plurals.may_be_weak(lemma)
-        and not any(form.endswith("s") for form in forms)
-    ):
-        return next((form for form in forms if form in (f"{lemma}n", f"{lemma}en")), lemma)
-    if case != "genitive":
-        return written if written == f"{lemma}n" and f"{lemma}ns" in forms else lemma  # "Den Namen".
     genitives = [form for form in forms if form.startswith(lemma) and form.endswith("s")]
-    return written if written in (f"{lemma}s", f"{lemma}es") else next(iter(genitives), lemma)
+    weak = [form for form in forms if form in (f"{lemma}n", f"{lemma}en") and column == "masculine"]
+    if weak and german_plurals.may_be_weak(lemma) and (written in weak or not genitives):
+        return weak[0]
+    if case != "genitive":
+        return written if case == "dative" and written == f"{lemma}e" else lemma
+    is_right = written in (f"{lemma}s", f"{lemma}es") or (written == lemma and is_foreign(lemma, "de", "en"))
+    return written if is_right else next(iter(genitives), lemma)
 
 
 def _plural(lemma: str, written: str) -> str | None:
@@ -206,7 +216,7 @@ def _plural(lemma: str, written: str) -> str | None:
     plurals = german_plurals.plurals(lemma, german.noun_forms(lemma))
     if german_plurals.is_same_in_plural(lemma):
         return written if written not in (f"{lemma}n", f"{lemma}s") else lemma
-    if written == lemma or (written.endswith("s") and plurals and written not in plurals):
+    if written in (lemma, f"{lemma}es"):
         return None
     is_dative = written.endswith("n") and written[:-1] in plurals and not written.endswith("oren")
     return written[:-1] if is_dative else written

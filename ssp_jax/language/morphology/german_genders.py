@@ -12,7 +12,8 @@ from ssp_jax.language.dictionary import frequency, listed_forms, listed_lemma
 from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology import german_noun_list
 from ssp_jax.language.morphology.features import GENDERS, Gender
-from ssp_jax.language.morphology.german import has_feminine_suffix, is_feminine, word_class
+from ssp_jax.language.morphology.german import has_feminine_suffix, is_adjectival, is_feminine, word_class
+from ssp_jax.language.spelling import fold
 
 _LISTS = german_noun_list.MASCULINE, german_noun_list.FEMININE, german_noun_list.NEUTER
 _BY_NOUN = {noun: gender for gender, nouns in zip(GENDERS, _LISTS, strict=True) for noun in nouns.split()}
@@ -48,6 +49,12 @@ def genders_of(noun: str) -> frozenset[Gender]:
         return frozenset({gender})
     feminine = is_feminine(word)
     return frozenset(each for each in GENDERS if feminine in (None, each == "feminine"))
+
+
+def is_dictionary_form(noun: str) -> bool:
+    """Whether a noun is no plural or case of another. The dictionary has "Quelle" as one of "Quell"."""
+    lemma = listed_lemma(noun, "de") or noun
+    return noun in _BY_NOUN or not lemma.istitle() or fold(lemma) == fold(noun) or is_adjectival(noun)
 
 
 def _clues(word: str, heads: list[str]) -> Iterator[Gender | None]:

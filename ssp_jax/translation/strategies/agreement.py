@@ -13,8 +13,8 @@ from ssp_jax.language.inflection import is_countable, word_class
 from ssp_jax.language.morphology import english, french_agreement, german, german_agreement
 from ssp_jax.language.morphology.french import declined_adjective
 from ssp_jax.language.morphology.french_lexicon import is_noun
+from ssp_jax.language.morphology.german_genders import is_dictionary_form
 from ssp_jax.language.spans import Span
-from ssp_jax.language.spelling import fold
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
@@ -27,7 +27,7 @@ _WORD_END = re.compile(r"[\w-]*")
 _WORD_START = re.compile(r"[\w-]*\Z")
 _SMALL_WORD = re.compile(r"(?:\b[a-zäöü]\w*|^\w+) \Z")
 _INDEFINITE_ARTICLE = re.compile(r"(?:(?<![\w'’-])a|(?:^|(?<=[.:] ))A)(n?) \Z")
-_MORE_NOUN = re.compile(r"(?<=-)| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
+_MORE_NOUN = re.compile(r"(?<=-)|/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
 
 async def make_phrases_agree(draft: Draft, context: Context) -> Draft:
@@ -88,35 +88,24 @@ def _with_small_adjective(term: Term, place: Span, draft: Draft) -> str:
 
 def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
     """The word that heads the term, or the compound that holds it, with its dictionary form."""
-    words = text[slice(*place)].split(" ")
-    if (
-        words[0].istitle()
-        and words[0].lower() in term.targets
-        and word_class(words[0].lower(), "de") == "verb"
-    ):
-        return place, words[0]
-    for own in (own for own in map(str.split, term.targets) if len(own) == len(words)):
+    written = text[slice(*place)]
+    if written.istitle() and written.lower() in term.targets and word_class(written.lower(), "de") == "verb":
+        return place, written  # "Das Speichern".
+    words = written.split(" ")
+    for own in map(str.split, term.targets):
         head = german.head_of(own)
-        if head is None:
+        if head is None or len(own) != len(words):
             continue
         first = place[0] + sum(len(word) + 1 for word in words[:head])
         last = first + len(words[head])
-        start, end = (
-            first - len(_WORD_START.findall(text, 0, first)[0]),
-            last + len(_WORD_END.findall(text, last)[0]),
-        )
-        if end > last:
-            word = text[start:end]
-            tail = word.rpartition("-")[2] if "-" in text[last:end] else text[last:end].capitalize()
-            return ((start, end), word) if listed_lemma(tail, "de") == tail else None
-        listed = listed_lemma(own[head], "de") or own[head]
-        is_inflected = (
-            listed.istitle() and fold(listed) != fold(own[head]) and not german.is_adjectival(own[head])
-        )
-        if not is_inflected and words[head].lower() in map(
-            str.lower, (own[head], *german.noun_forms(own[head]))
-        ):
-            return (start, end), text[start : first + 1] + own[head][1:]
+        start = first - len(_WORD_START.findall(text, 0, first)[0])
+        if rest := _WORD_END.findall(text, last)[0]:
+            tail = rest.rpartition("-")[2].capitalize()
+            is_singular = listed_lemma(tail, "de") and is_dictionary_form(tail)
+            return ((start, last + len(rest)), text[start:last] + rest) if is_singular else None
+        forms = map(str.lower, (own[head], *german.noun_forms(own[head])))
+        if is_dictionary_form(own[head]) and words[head].lower() in forms:
+            return (start, last), text[start : first + 1] + own[head][1:]
     return None
 
 

@@ -8,6 +8,7 @@ import re
 
 from ssp_jax.language.clauses import german_clause_end, is_auxiliary, needs_participle, verb_position
 from ssp_jax.language.morphology.german_verbs import (
+    is_finite,
     is_verb,
     main_clause_forms,
     participle_of,
@@ -20,9 +21,9 @@ from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import forced_places, with_text
 
-_NEXT_WORD = re.compile(r" (\w+)")
+_NEXT_WORD = re.compile(r" (?!(?:und|oder|sowie|bzw)\b)(\w+)")
 # With these after it, the infinitive is a noun: "Aufklappen der Zeilen".
-_OBJECT = re.compile(r" (?!(?:vo[nm]|de[rs]|eine[rs]|und|oder|bzw)\b)(\w+)")
+_OBJECT = re.compile(r" (?!(?:vo[nm]|de[rs]|eine[rs]|und|oder|sowie|bzw|zu)\b)(\w+)")
 _AFTER_JOINT = re.compile(r"\b(?:und|oder) \Z")
 
 
@@ -72,9 +73,9 @@ def _inside(verb: str, place: Span, text: str, is_instruction: bool) -> str:
     following = (_OBJECT if written == verb else _NEXT_WORD).match(text, end)
     position = verb_position(text, start) if parts else None
     if parts and german_clause_end(text, end) == end:
-        is_finite = written not in (verb, participle_of(verb)) and "," not in text[:start]
-        return _clause(text, place, *parts) if is_finite and position == "here" else text
-    if not parts or not following or is_auxiliary(following[1]):
+        is_conjugated = written not in (verb, participle_of(verb)) and "," not in text[:start]
+        return _clause(text, place, *parts) if is_conjugated and position == "here" else text
+    if not parts or not following or is_auxiliary(following[1]) or is_finite(following[1]):
         return text
     if position == "last":
         return _clause(text, (start - 1, end), "", written)
