@@ -30,6 +30,8 @@ def marked(text):
         ("von [Belege]", "Beleg", "plural", "von Belegen"),
         ("für den [Betroffener]", "Betroffener", "singular", "für den Betroffenen"),
         ("für das neue [Aufsichtsamt]", "Aufsichtsamt", None, None),
+        ("wegen eines jeden [Teilhabers]", "Teilhaber", "singular", None),
+        ("für die [Gebläse]", "Gebläse", "singular", "für das Gebläse"),
         ("im [Sinne]", "Sinn", "singular", None),
         ("für den [Menschen]", "Mensch", "singular", None),
         ("für die später gesendete [Zeile]", "Zeile", None, None),

@@ -21,6 +21,13 @@ _SURELY_ADJECTIVE = re.compile(
     "|brun|brut|chaud|cher|clair|commun|constant|digital|flou|innocent|lent|moyen|prêt|rond|violent"
 )
 _LITERARY = re.compile(r".+([âîû](t|mes|tes)|[èiu]rent|ass(e|es|ent|ions|iez))")
+# The endings that a form of a tense never has, in the first group of verbs and in the others.
+_OTHER_TENSE = {
+    ("present", True): "|ée?s?",
+    ("present", False): "|(is|it|ert|[^q]u)es?|[mr]is|[^q]us?",
+    ("past", True): "|[^é]e|[^i]ent",
+    ("past", False): "",
+}
 _RARE = 1 / 200  # Of the lemma's frequency.
 
 
@@ -55,9 +62,8 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
 def forms_in_tense(verb: str, inflected: list[tuple[str, ...]], tense: Tense) -> list[tuple[str, ...]]:
     """Those of a verb's `inflected` forms that may translate a third person or a past."""
     infinitive = re.sub("^(se |s')", "", verb).split()[0]
-    # The first group shows its present by its ending.
-    present = "|[^é]e|[^i]ent" if tense == "past" and infinitive.endswith("er") else ""
-    other = re.compile(f"{re.escape(infinitive)}|.+(ra|ront|ez|ons{present})")
+    other_tense = _OTHER_TENSE[tense, infinitive.endswith("er")]
+    other = re.compile(f"{re.escape(infinitive)}|.+(ra|ront|ez|ons{other_tense})")
     return [form for form in inflected if not other.fullmatch(form[0].split()[0])]
 
 

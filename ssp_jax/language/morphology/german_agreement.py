@@ -105,7 +105,7 @@ def _opening(text: str, noun: int) -> _Opening | None:
     words, adjectives, adverbs = [*given], list[str](), list[str]()
     while words and _is_adjective(words[-1], is_first=len(words) == 1):
         adjectives.insert(0, words.pop())
-    if words[-1:] == ["beiden"] and _is_determiner("".join(words[-2:-1]).lower()):
+    if words[-1:] in (["beiden"], ["jeden"]) and _is_determiner("".join(words[-2:-1]).lower()):
         adjectives.insert(0, words.pop())
     if adjectives[1:] and adjectives[0].endswith("er") and not adjectives[-1].endswith("er"):
         adverbs.append(adjectives.pop(0))  # "Die später gesendete".

@@ -76,8 +76,10 @@ def _by_derivation(noun: str) -> Gender | None:
     small, lemma = noun.lower(), listed_lemma(noun, "de")
     if _is_usual_verb(small):
         return "neuter"
-    if lemma != noun or re.fullmatch("Ge.+e", noun):
+    if lemma != noun:
         return None
+    if re.fullmatch("Ge.+e", noun):
+        return "neuter" if noun + "s" in listed_forms(noun, "de") else None
     has_female_counterpart = listed_lemma(noun.removesuffix("e") + "innen", "de")
     if has_female_counterpart or _is_agent(noun):
         return "masculine"

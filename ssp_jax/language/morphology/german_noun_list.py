@@ -46,18 +46,18 @@ Anzeige Aorta App Arbeit Armut Art Ausfuhr Auskunft Bahn Bank Basis Batterie Bef
 Brust Brücke Burg Cloud Datei Dauer Decke Diagnose Dividende Domain Dosis Drossel Düse Ebene Ecke Einfuhr
 Erlaubnis Fahrt Faktura Farbe Faser Faust Feder Feier Feuerwehr Figur Firma Flasche Flucht Flut Fläche Folge
 Folter Form Formel Fracht Frage Frau Frist Front Frucht Furcht Gabe Gabel Geburt Gebühr Geduld Gefahr Gegend
-Gegenwart Geschichte Gestalt Gewalt Gier Glut Grenze Gruppe Größe Gunst Haft Hand Haut Heimat Heirat Herkunft
-Hilfe Hypothek Höhe Infusion Insel Jagd Jugend Kachel Kamera Kammer Kante Kapsel Karte Kasse Kategorie
-Kenntnis Kette Klage Klammer Klappe Klasse Klausel Klingel Kopie Kraft Kugel Kunst Kurbel Kurve Lage Lampe
-Last Leber Leinwand Leiste Linie Liste Luft Lunge Länge Macht Mahlzeit Mail Mappe Marke Maschine Maske Matrix
-Mauer Maus Menge Methode Miete Milch Minute Mutter Nachricht Nacht Nadel Nahme Naht Niere Norm Not Note Notiz
-Nummer Oper Pacht Periode Person Pflege Pflicht Phase Pizza Platte Post Praxis Probe Pumpe Quelle Quote Rate
-Regel Reihe Reise Rente Rolle Rubrik Saat Sache Saison Schar Schaufel Schicht Schleife Schnur Schraube Schrift
-Schuld Schule Schulter Schwester Schüssel Seite Sicht Software Sorge Spalte Sperre Spitze Sprache Spritze Spur
-Stadt Staffel Statistik Stelle Stimme Story Strafe Straße Strecke Stufe Stunde Suche Sucht Summe Tabelle
-Tablette Tafel Tasche Taste Tat Therapie Tochter Trauer Trommel Tugend Tür Uhr Urkunde Variable Vene Vollmacht
-Vorfahrt Wahl Wand Ware Weise Welle Welt Wende Werft Windel Woche Wunde Wurst Wurzel Zahl Zeile Zeit Zelle
-Ziffer Zone Zufuhr Zwiebel
+Gegenwart Geschichte Geschwulst Gestalt Gewalt Gier Glut Grenze Gruppe Größe Gunst Haft Hand Haut Heimat
+Heirat Herkunft Hilfe Hypothek Höhe Infusion Insel Jagd Jugend Kachel Kamera Kammer Kante Kapsel Karte Kasse
+Kategorie Kenntnis Kette Klage Klammer Klappe Klasse Klausel Klingel Kopie Kraft Kugel Kunst Kurbel Kurve Lage
+Lampe Last Leber Leinwand Leiste Linie Liste Luft Lunge Länge Macht Mahlzeit Mail Mappe Marke Maschine Maske
+Matrix Mauer Maus Menge Methode Miete Milch Minute Mutter Nachricht Nacht Nadel Nahme Naht Niere Norm Not Note
+Notiz Nummer Oper Pacht Periode Person Pflege Pflicht Phase Pizza Platte Post Praxis Probe Pumpe Quelle Quote
+Rate Regel Reihe Reise Rente Rolle Rubrik Saat Sache Saison Schar Schaufel Schicht Schleife Schnur Schraube
+Schrift Schuld Schule Schulter Schwester Schüssel Seite Sicht Software Sorge Spalte Sperre Spitze Sprache
+Spritze Spur Stadt Staffel Statistik Stelle Stimme Story Strafe Straße Strecke Stufe Stunde Suche Sucht Summe
+Tabelle Tablette Tafel Tasche Taste Tat Therapie Tochter Trauer Trommel Tugend Tür Uhr Urkunde Variable Vene
+Vollmacht Vorfahrt Wahl Wand Ware Weise Welle Welt Wende Werft Windel Woche Wunde Wurst Wurzel Zahl Zeile Zeit
+Zelle Ziffer Zone Zufuhr Zwiebel
 """
 NEUTER = """
 Abenteuer Abitur Abkommen Abo Aggregat Alter Amt Angebot Anliegen Archiv Areal Array Aspirin Asthma Atom
