@@ -18,6 +18,8 @@ from ssp_jax.translation.strategies.verb_order import place_verbs
 
 _PRONOUNS = frozenset({"il", "elle", "ils", "elles", "er", "sie", "es", "ihn", "ihm", "ihr"})
 _WORD = re.compile(r"\w+")
+# Nothing else after a German noun shows its gender.
+_GERMAN_DEPENDANT = re.compile(r"\b(?:er|sie|es|ihn|ihm)\b|, (?:\w+ )?d(?:e[rnm]|ie|as) ")
 _WORD_END = re.compile(r"[\w-]*")
 
 
@@ -38,13 +40,15 @@ async def _reworded(draft: Draft, context: Context) -> Draft:
 
 
 def _changed_opening(before: Draft, after: Draft, context: Context) -> str:
-    """The best output up to the end of the first forced term whose phrase has changed, if words follow."""
+    """The best output to the end of the first forced term whose phrase changed, if more may depend on it."""
     text = after.best.text
     if text == before.best.text:
         return ""
     ends = (end + len(_WORD_END.findall(text, end)[0]) for _, end in forced_places(after, context).values())
     end = min((end for end in ends if not before.best.text.startswith(text[:end])), default=len(text))
-    return text[:end] if _WORD.search(text, end) else ""
+    may_agree = _GERMAN_DEPENDANT if context.matcher.language == "de" else _WORD
+    may_be_new_plural = text.startswith("Die ") and not before.best.text.startswith("Die ")
+    return text[:end] if (_WORD if may_be_new_plural else may_agree).search(text, end) else ""
 
 
 async def _continued(draft: Draft, prefix: str, context: Context) -> Draft | None:
