@@ -80,6 +80,12 @@ def test_a_verb_is_forced_in_the_tense_of_its_source(language, source, verb, wro
     )
 
 
+def test_a_verb_whose_form_in_that_tense_is_forbidden_takes_another():
+    term = Term("move", ("bewegen",), forbidden=("bewegt",))
+    found, _ = translate_line("Moves the row.", ["Verlegt die Zeile.", "Die Zeile bewegen."], term)
+    assert found.text == "Die Zeile bewegen."
+
+
 def test_a_french_phrase_agrees():
     outputs = ["Ajoutez deux cartes de crédit.", "Ajoutez deux cartes bancaires."]
     found, _ = translate_line("Add two cards.", outputs, Term("card", ("carte bancaire",)), tgt_lang="fr")

@@ -75,7 +75,8 @@ def term_spellings(
 def _in_tense(term: Term, tense: Tense, language: str, most: int) -> list[Form]:
     """A model would copy the infinitive of a verb that it hardly knows: "Der Vertrag wurde aufkündigen"."""
     forms = [tense_forms(target, language, tense)[:most] for target in term.targets[:_MOST_TARGETS]]
-    return [form for own in forms for form in own] if all(forms) else []
+    allowed = [form for own in forms for form in own if form[0] not in term.forbidden]
+    return allowed if all(forms) else []
 
 
 def _in_number(
