@@ -1,6 +1,7 @@
 """Where the words of a text are, in languages with and without spaces."""
 
 import functools
+import re
 from collections.abc import Callable, Iterable
 
 import regex
@@ -19,6 +20,7 @@ _WORD_CHARACTER = regex.compile(WORD_CHARACTER, regex.V1)
 _WORD = regex.compile(rf"{WORD_CHARACTER}+|{UNSPACED}+|\S", regex.V1)
 _CHINESE_WORD = regex.compile(rf"({UNSPACED}+)|{WORD_CHARACTER}+|\S", regex.V1)
 _KOREAN_WORD = regex.compile(rf"(\p{{Hangul}}+)|[{WORD_CHARACTER}--\p{{Hangul}}]+|{UNSPACED}+|\S", regex.V1)
+_REST_OF_WORD = re.compile(r"[\w-]*")
 
 
 @functools.cache
@@ -59,3 +61,8 @@ def _segmented(text: str, pattern: regex.Pattern[str], segment: Callable[[str], 
 @functools.cache
 def _jieba() -> Callable[[str], list[str]]:
     return import_extra("rjieba", "zh", "Finding Chinese words").cut
+
+
+def rest_of_word(text: str, start: int) -> str:
+    """The letters, digits and hyphens from `start` on."""
+    return _REST_OF_WORD.findall(text, start)[0]

@@ -17,13 +17,13 @@ from ssp_jax.language.morphology.german_genders import is_dictionary_form
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
+from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import as_candidate
 from ssp_jax.translation.strategies.source_grammar import is_last_part, source_number
 
-_WORD_END = re.compile(r"[\w-]*")
 _WORD_START = re.compile(r"[\w-]*\Z")
 _SMALL_WORD = re.compile(r"(?:\b[a-zäöü]\w*|^\w+) \Z")
 _INDEFINITE_ARTICLE = re.compile(r"(?:(?<![\w'’-])a|(?:^|(?<=[.:] ))A)(n?) \Z")
@@ -99,7 +99,7 @@ def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
         first = place[0] + sum(len(word) + 1 for word in words[:head])
         last = first + len(words[head])
         start = first - len(_WORD_START.findall(text, 0, first)[0])
-        if rest := _WORD_END.findall(text, last)[0]:
+        if rest := rest_of_word(text, last):
             tail = rest.rpartition("-")[2].capitalize()
             is_singular = listed_lemma(tail, "de") and is_dictionary_form(tail)
             return ((start, last + len(rest)), text[start:last] + rest) if is_singular else None
@@ -111,7 +111,7 @@ def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
 
 def _in_french(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:
     text, (start, _) = draft.best.text, place
-    word = _WORD_END.findall(text, start)[0]
+    word = rest_of_word(text, start)
     end, forms = start + len(word), declined_adjective(word)
     kinds = {term.part_of_speech} - {None} or set(
         possible_parts_of_speech(draft.segment.text, term.span, src_lang) if term.span else ["noun"]
@@ -129,5 +129,5 @@ def _in_french(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
 def _in_english(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:
     text = draft.best.text
     written = _INDEFINITE_ARTICLE.search(text, 0, place[0])
-    article = english.indefinite_article(_WORD_END.findall(text, place[0])[0].partition("-")[0])
+    article = english.indefinite_article(rest_of_word(text, place[0]).partition("-")[0])
     return [text[: written.start(1)] + article[1:] + text[written.end(1) :]] if written and article else []

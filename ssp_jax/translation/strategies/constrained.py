@@ -142,6 +142,12 @@ async def as_candidate(text: str, draft: Draft, context: Context) -> Candidate:
     )
 
 
+def met_terms(draft: Draft, context: Context) -> list[int]:
+    return [
+        i for i, place in enumerate(context.matcher.locate(draft.segment.terms, draft.best.text)) if place
+    ]
+
+
 def forced_places(draft: Draft, context: Context) -> dict[int, Span]:
     """Where the best output has each of the user's terms that the free translation lacks."""
     segment = draft.segment

@@ -12,7 +12,7 @@ from ssp_jax.inference.tasks import gather
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.matching import without_demands
-from ssp_jax.translation.strategies.constrained import ConstrainedSearch, scored
+from ssp_jax.translation.strategies.constrained import ConstrainedSearch, met_terms, scored
 from ssp_jax.translation.strategies.judging import COSTLY, SUSPECT_COST, Judge
 from ssp_jax.translation.strategies.mending import mend
 from ssp_jax.translation.strategies.spellings import Freedom
@@ -26,7 +26,7 @@ async def force_terms(draft: Draft, context: Context) -> Draft:
     terms = draft.segment.terms
     draft = await _force(draft, [i for i, term in enumerate(terms) if term.strength == "required"], context)
     for suggested in (i for i, term in enumerate(terms) if term.strength == "suggested"):
-        met = [i for i, place in enumerate(context.matcher.locate(terms, draft.best.text)) if place]
+        met = met_terms(draft, context)
         if suggested not in met:
             draft = await _force(draft, sorted([*met, suggested]), context, context.options.margin)
     return await mend(draft, context)

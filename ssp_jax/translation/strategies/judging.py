@@ -74,9 +74,11 @@ class Judge:
 
     def _has_afterthought(self, candidate: Candidate) -> bool:
         """A model that has finished without the term goes on with filler or a new sentence, to get it in."""
+        if not self.context.options.rerank:
+            return False
         texts, language = (self.draft.best.text, candidate.text), self.context.matcher.language
         before, after = (len(sentence_spans(text, language)) + len(_FILLER.findall(text)) for text in texts)
-        return self.context.options.rerank and after > before
+        return after > before
 
     def _misses_repeat(self, candidate: Candidate) -> bool:
         segment = self.draft.segment

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from ssp_jax.language.dictionary import is_known, listed_lemma
 from ssp_jax.language.morphology.german_links import as_first_part
 from ssp_jax.language.spans import Span
+from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import forced_places, with_text
 
 _PART_BEFORE = re.compile(r"(?:\b([A-ZÄÖÜ][a-zäöüß]{2,})-)?\Z")
-_WORD = re.compile(r"[\w-]*")
 
 
 async def link_compounds(draft: Draft, context: Context) -> Draft:
@@ -29,7 +29,7 @@ async def link_compounds(draft: Draft, context: Context) -> Draft:
         for span, noun in _first_parts(terms[i], place, text)
     }
     for (start, end), noun in sorted(parts.items(), reverse=True):
-        word = _WORD.findall(text, start)[0]
+        word = rest_of_word(text, start)
         linked = as_first_part(noun, text[start:end])
         # The matcher may cut "Prüfungstabelle" before "Stabelle".
         has_link = len(linked) > end - start and word.startswith(linked)
@@ -43,7 +43,7 @@ def _first_parts(term: Term, place: Span, text: str) -> Iterator[tuple[Span, str
     start, end = place
     if before := _PART_BEFORE.findall(text, 0, start)[0]:
         yield (start - 1 - len(before), start - 1), before
-    written, rest = text[start:end], _WORD.findall(text, end)[0]
+    written, rest = text[start:end], rest_of_word(text, end)
     leads = rest.startswith("-") or (rest and listed_lemma(rest.capitalize(), "de"))
     if leads and written.istitle() and written.isalpha():
         lemma = listed_lemma(written, "de")

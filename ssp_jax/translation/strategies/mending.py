@@ -5,11 +5,12 @@ import difflib
 import re
 
 from ssp_jax.language.lemmas import root
+from ssp_jax.language.words import rest_of_word
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.agreement import make_phrases_agree
 from ssp_jax.translation.strategies.compounding import join_compounds
-from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced_places, scored
+from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced_places, met_terms, scored
 from ssp_jax.translation.strategies.hyphens import close_compounds
 from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.linking import link_compounds
@@ -20,7 +21,6 @@ _PRONOUNS = frozenset({"il", "elle", "ils", "elles", "er", "sie", "es", "ihn", "
 _WORD = re.compile(r"\w+")
 # Nothing else after a German noun shows its gender.
 _GERMAN_DEPENDANT = re.compile(r"\b(?:er|sie|es|ihn|ihm)\b|, (?:\w+ )?d(?:e[rnm]|ie|as) ")
-_WORD_END = re.compile(r"[\w-]*")
 
 
 async def mend(draft: Draft, context: Context) -> Draft:
@@ -44,7 +44,7 @@ def _changed_opening(before: Draft, after: Draft, context: Context) -> str:
     text = after.best.text
     if text == before.best.text:
         return ""
-    ends = (end + len(_WORD_END.findall(text, end)[0]) for _, end in forced_places(after, context).values())
+    ends = (end + len(rest_of_word(text, end)) for _, end in forced_places(after, context).values())
     end = min((end for end in ends if not before.best.text.startswith(text[:end])), default=len(text))
     may_agree = _GERMAN_DEPENDANT if context.matcher.language == "de" else _WORD
     may_be_new_plural = text.startswith("Die ") and not before.best.text.startswith("Die ")
@@ -53,7 +53,7 @@ def _changed_opening(before: Draft, after: Draft, context: Context) -> str:
 
 async def _continued(draft: Draft, prefix: str, context: Context) -> Draft | None:
     """None unless the new output agrees better. Other changes are as often for the worse."""
-    met = [i for i, place in enumerate(context.matcher.locate(draft.segment.terms, draft.best.text)) if place]
+    met = met_terms(draft, context)
     search = ConstrainedSearch(
         dataclasses.replace(draft, candidates=[draft.free]), met, Freedom.ANY, context, prefix
     )

@@ -39,12 +39,12 @@ async def place_verbs(draft: Draft, context: Context) -> Draft:
         text, span = draft.best.text, terms[i].span
         if span and span[0] and source[span[0]].isupper():
             continue  # The label of a button stays as it is.
-        for verb in (target for target in terms[i].targets if is_verb(target.split()[-1])):
-            if text == draft.best.text and place[0] == 0:
-                text = _as_opening(verb, place, text, _is_imperative(terms[i], source))
-            elif text == draft.best.text:
-                text = _inside(verb, place, text, is_instruction)
-        draft = await with_text(draft, text, context)
+        verbs = [target for target in terms[i].targets if is_verb(target.split()[-1])]
+        if place[0] == 0:
+            texts = [_as_opening(verb, place, text, _is_imperative(terms[i], source)) for verb in verbs]
+        else:
+            texts = [_inside(verb, place, text, is_instruction) for verb in verbs]
+        draft = await with_text(draft, next((each for each in texts if each != text), text), context)
     return draft
 
 
@@ -68,14 +68,16 @@ def _inside(verb: str, place: Span, text: str, is_instruction: bool) -> str:
     if written == verb and text.endswith(" zu ", 0, start):
         return text[: start - len("zu ")] + zu_infinitive(verb) + text[end:]
     parts = separated(verb, written)
-    if parts and parts[0] == main_clause_forms(verb)[1] and needs_participle(text, place):
+    if not parts:
+        return text
+    if parts[0] == main_clause_forms(verb)[1] and needs_participle(text, place):
         return text[:start] + participle_of(verb) + text[end:]
     following = (_OBJECT if written == verb else _NEXT_WORD).match(text, end)
-    position = verb_position(text, start) if parts else None
-    if parts and german_clause_end(text, end) == end:
+    position = verb_position(text, start)
+    if german_clause_end(text, end) == end:
         is_conjugated = written not in (verb, participle_of(verb)) and "," not in text[:start]
         return _clause(text, place, *parts) if is_conjugated and position == "here" else text
-    if not parts or not following or is_auxiliary(following[1]) or is_finite(following[1]):
+    if not following or is_auxiliary(following[1]) or is_finite(following[1]):
         return text
     if position == "last":
         return _clause(text, (start - 1, end), "", written)
