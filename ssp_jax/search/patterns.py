@@ -186,6 +186,7 @@ def stack_constraints(
             needed[row, term] = requirement.count
             source[row, term, list(requirement.source_positions)] = True
     columns.update(term=columns["term"][:, ::WORD, None] == np.arange(terms), needed=needed, source=source)
+    columns.update(depth=columns["depth"].astype(np.float32), proposal=columns["proposal"].astype(np.int32))
     return Constraints(**columns)  # type: ignore[arg-type]
 
 
