@@ -216,6 +216,8 @@ def _describe(term: Term, *, with_conditions: bool = False) -> str:
         parts.append(f"[{term.strength}]")
     if with_conditions and term.part_of_speech:
         parts.append(f"[{term.part_of_speech}]")
+    if with_conditions:
+        parts += (f"[{text}: {gender}]" for text, gender in term.genders)
     if with_conditions and term.case_sensitive:
         parts.append("[case-sensitive]")
     return "  ".join(parts)

@@ -6,6 +6,7 @@ import functools
 import itertools
 from collections.abc import Hashable, Iterable, Sequence
 
+from ssp_jax.language.morphology.features import Gender
 from ssp_jax.terms.term import Strength, Term, entry_key
 
 
@@ -24,8 +25,9 @@ def merge_repeats(terms: Iterable[Term]) -> list[Term]:
         strengths = {term.strength for term in group if term.targets}
         strength: Strength = "suggested" if strengths == {"suggested"} else "required"
         forms = _without(_unique(term.forms for term in group), forbidden)
+        genders = genders_among(targets, (pair for term in group for pair in term.genders))
         merged[key] = dataclasses.replace(
-            merged[key], targets=targets, forbidden=forbidden, strength=strength, forms=forms
+            merged[key], targets=targets, forbidden=forbidden, strength=strength, forms=forms, genders=genders
         )
     return list(merged.values())
 
@@ -42,6 +44,15 @@ def stack(higher: Sequence[Term], lower: Sequence[Term]) -> list[Term]:
         overriding.append(functools.reduce(_override, covered, term))
         decided.update(map(entry_key, covered))
     return overriding + [term for term in lower if entry_key(term) not in decided]
+
+
+def genders_among(
+    targets: Sequence[str], stated: Iterable[tuple[str, Gender | None]]
+) -> tuple[tuple[str, Gender], ...]:
+    """A `Term`'s genders. A target that is given two, as "der" and "das Filter" may be, keeps neither."""
+    distinct = {(text, gender) for text, gender in stated if gender}
+    pairs = ([pair for pair in distinct if pair[0] == target] for target in targets if distinct)
+    return tuple(own[0] for own in pairs if len(own) == 1)
 
 
 def _covers(high: Term, low: Term) -> bool:
@@ -62,7 +73,10 @@ def _override(high: Term, low: Term) -> Term:
     forms = _unique([high.forms, low.forms]) if set(low.targets) <= set(targets) else high.forms
     strength = high.strength if high.targets else low.strength
     forms = _without(forms, forbidden)
-    return dataclasses.replace(high, targets=targets, forbidden=forbidden, strength=strength, forms=forms)
+    genders = genders_among(targets, (dict(low.genders) | dict(high.genders)).items())
+    return dataclasses.replace(
+        high, targets=targets, forbidden=forbidden, strength=strength, forms=forms, genders=genders
+    )
 
 
 def _unique(groups: Iterable[Sequence[str]]) -> tuple[str, ...]:

@@ -84,7 +84,10 @@ def _choose(line: str, language: str, rivals: list[Term]) -> tuple[list[Term], l
     if len(fitting) < 2 or (len(possible) == 1 and fitting[0].part_of_speech):
         return fitting[:1], declined
     source = fitting[0].source
-    [either] = merge_repeats(Term(source, t.targets, t.forbidden, t.strength, forms=t.forms) for t in fitting)
+    [either] = merge_repeats(
+        dataclasses.replace(term, source=source, part_of_speech=None, case_sensitive=False)
+        for term in fitting
+    )
     return [dataclasses.replace(either, span=span)], declined
 
 

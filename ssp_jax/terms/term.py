@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Hashable
 from typing import Any, Literal, TypeAlias
 
+from ssp_jax.language.morphology.features import Gender
 from ssp_jax.language.spans import Span
 
 Strength: TypeAlias = Literal["required", "suggested"]
@@ -22,6 +23,7 @@ class Term:
     forms: tuple[str, ...] = ()  # Inflected forms of the targets, the most frequent first.
     part_of_speech: str | None = None  # Of the source: "noun", "proper noun", "verb", "adjective", "adverb".
     case_sensitive: bool = False  # Whether the source matches only with its own capitals.
+    genders: tuple[tuple[str, Gender], ...] = ()  # Pairs such as ("Leiter", "feminine"), for some targets.
 
     def to_json(self) -> dict[str, Any]:
         """The term as an item of a line of terms, without the fields that have their default."""
@@ -38,6 +40,8 @@ class Term:
             record["part_of_speech"] = self.part_of_speech
         if self.case_sensitive:
             record["case_sensitive"] = True
+        if self.genders:
+            record["genders"] = dict(self.genders)
         return record
 
 

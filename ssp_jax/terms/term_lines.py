@@ -12,10 +12,12 @@ from ssp_jax.errors import UserError
 from ssp_jax.formats.files import display_name, open_input
 from ssp_jax.formats.limits import MAX_TERM_LENGTH
 from ssp_jax.formats.lines import split_lines, tidy
+from ssp_jax.language.morphology.features import Gender, parse_gender
 from ssp_jax.language.parts_of_speech import parse_part_of_speech
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tags import pick_sides
 from ssp_jax.storage import PathLike
+from ssp_jax.terms.merging import genders_among
 from ssp_jax.terms.term import Strength, Term
 
 logger = logging.getLogger(__name__)
@@ -120,9 +122,17 @@ def _term(fields: Mapping[str, Any]) -> Term:
             f'the strength of {source!r} is {reprlib.repr(strength)}. Write "required" or "suggested".'
         )
     span = _span(fields.get("span"), source)
-    return Term(
-        source, targets, forbidden, cast(Strength, strength), span, forms, *_conditions(fields, source)
-    )
+    conditions, genders = _conditions(fields, source), _genders(fields.get("genders"), source, targets)
+    return Term(source, targets, forbidden, cast(Strength, strength), span, forms, *conditions, genders)
+
+
+def _genders(value: Any, source: str, targets: Sequence[str]) -> tuple[tuple[str, Gender], ...]:
+    stated = value.items() if isinstance(value, Mapping) else [(None, value)] if value else []
+    pairs = [(tidy(str(text)), parse_gender(str(gender))) for text, gender in stated]
+    if not all(text in targets and gender for text, gender in pairs):
+        example = json.dumps({"".join(targets[:1]): "feminine"}, ensure_ascii=False)
+        raise UserError(f"the genders of {source!r} are {reprlib.repr(value)}. Write them like {example}.")
+    return genders_among(targets, pairs)
 
 
 def _conditions(fields: Mapping[str, Any], source: str) -> tuple[str | None, bool]:

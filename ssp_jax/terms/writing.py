@@ -57,6 +57,7 @@ def _table(rows: Rows, src_lang: str, tgt_lang: str) -> Iterator[list[str]]:
     optional: dict[str, Callable[[Term], str]] = {
         f"forms_{tgt_lang}": lambda term: join_cell(term.forms),
         "forbidden": lambda term: _term_cell(term.forbidden, may_be_answer=True),
+        f"gender_{tgt_lang}": _gender_cell,
         "part_of_speech": lambda term: term.part_of_speech or "",
         "case_sensitive": lambda term: "yes" if term.case_sensitive else "",
     }
@@ -78,6 +79,11 @@ def _term_cell(texts: Sequence[str], *, may_be_answer: bool = False) -> str:
     cell = join_cell(texts)
     is_remark = is_placeholder(cell) or says_untranslated(cell) or (may_be_answer and is_answer(cell))
     return f"{cell} {SEPARATOR}" if cell and is_remark else cell
+
+
+def _gender_cell(term: Term) -> str:
+    genders = dict(term.genders)
+    return join_cell(genders.get(text, "?") for text in term.targets) if genders else ""
 
 
 def _note(value: object) -> str:
@@ -107,7 +113,12 @@ def _write_tbx(file: IO[bytes], rows: Rows, src_lang: str, tgt_lang: str) -> Non
 
 def _tbx_entry(number: int, term: Term, notes: Notes, src_lang: str, tgt_lang: str) -> Element:
     def target(text: str, status: str) -> Element:
-        return E.tig(E.term(text), E.termNote(f"{status}Term-admn-sts", type="administrativeStatus"))
+        genders = (
+            E.termNote(gender, type="grammaticalGender") for own, gender in term.genders if own == text
+        )
+        return E.tig(
+            E.term(text), E.termNote(f"{status}Term-admn-sts", type="administrativeStatus"), *genders
+        )
 
     source = E.tig(E.term(term.source))
     if term.part_of_speech:

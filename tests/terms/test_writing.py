@@ -19,6 +19,7 @@ AWKWARD = (
     Term("entfällt", ("n/a",), forbidden=("Y",)),
     Term("#NV", ("#N/A",)),
     Term("unübersetzt lassen", ("do not translate",)),
+    Term("Stufe", ("Grad", "Leiter", "Maß"), genders=(("Leiter", "feminine"), ("Maß", "neuter"))),
     Term("Laut", ("sound",), part_of_speech="noun", case_sensitive=True),
     Term("Laut", ("Laut",), part_of_speech="proper noun"),
 )

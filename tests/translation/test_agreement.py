@@ -190,3 +190,27 @@ def test_an_english_article_follows_the_sound_of_a_forced_term(forced, right):
         ["Hier ist ein Ding."], terms=[[Term("Ding", (forced.partition(" ")[2],))]]
     )
     assert found.text == f"Here is {right}."
+
+
+@pytest.mark.parametrize(
+    ("language", "target", "gender", "wrong", "right"),
+    [
+        ("de", "Leiter", "feminine", "Prüfen Sie den Leiter.", "Prüfen Sie die Leiter."),
+        ("de", "Schild", "neuter", "Prüfen Sie den neuen Schild.", "Prüfen Sie das neue Schild."),
+        ("de", "Cookie", "masculine", "Prüfen Sie das Cookie.", "Prüfen Sie den Cookie."),
+        ("fr", "voile", "feminine", "Vérifiez le voile.", "Vérifiez la voile."),
+        ("fr", "mode d'emploi", "masculine", "Vérifiez la mode d'emploi.", "Vérifiez le mode d'emploi."),
+    ],
+)
+@pytest.mark.parametrize("is_free", [False, True])
+def test_the_glossarys_gender_decides(language, target, gender, wrong, right, is_free):
+    outputs = {wrong: -2, right: -9} | ({} if is_free else {wrong.replace(target, "Element"): -1})
+    term = Term("item", (target,), genders=((target, gender),))
+    assert translate_line("Check the item.", outputs, term, tgt_lang=language)[0].text == right
+
+
+@pytest.mark.parametrize("free", ["Prüfen Sie die Leitern.", "Steigen Sie von der Leiter."])
+def test_a_free_translation_in_the_glossarys_gender_stays(free):
+    term = Term("ladder", ("Leiter",), genders=(("Leiter", "feminine"),))
+    outputs = {free: -1, "Prüfen Sie die Leiter.": -2}
+    assert translate_line("Check the ladder.", outputs, term)[0].text == free

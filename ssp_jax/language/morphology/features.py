@@ -1,5 +1,6 @@
-"""Grammatical features."""
+"""Grammatical features, and how termbases spell a gender."""
 
+import re
 from typing import Literal, TypeAlias
 
 Gender: TypeAlias = Literal["masculine", "feminine", "neuter"]
@@ -7,3 +8,17 @@ Number: TypeAlias = Literal["singular", "plural"]
 Tense: TypeAlias = Literal["present", "past"]
 
 GENDERS: tuple[Gender, ...] = "masculine", "feminine", "neuter"
+
+_SPELLINGS = (
+    "m|mas[ck](ulin(e|o|um)?)?|maschile|männlich|der|le",
+    "f|w|f[eé]m(m?[ie]nin(e|o|um)?)?|femminile|weiblich|die|la",
+    "n|nt|neut(er|r|ral|re|ro|rum)?|sächlich|das",
+)
+
+
+def parse_gender(text: str) -> Gender | None:
+    """Reads "m.", "Femininum", "das" and the like. Gives None for anything else, such as "m/n"."""
+    spelling = text.lower().strip(" .(){}[]")
+    return next(
+        (g for g, known in zip(GENDERS, _SPELLINGS, strict=True) if re.fullmatch(known, spelling)), None
+    )

@@ -3,6 +3,7 @@
 import re
 
 from ssp_jax.language.dictionary import is_content_word, listed_lemma
+from ssp_jax.language.morphology.features import Gender
 from ssp_jax.language.morphology.french import declined_adjective
 from ssp_jax.language.morphology.french_lexicon import (
     ANY_FEATURES,
@@ -62,7 +63,7 @@ _ADVERBS = frozenset({"bien", "mal", "moins", "pas", "peu", "plus", "point", "to
 _REACH = 80  # In characters before a noun.
 
 
-def agreeing(text: str, noun: Span) -> list[str]:
+def agreeing(text: str, noun: Span, gender: Gender | None = None) -> list[str]:
     """`text` with the words before the noun in each gender and number that it may have."""
     written = text[slice(*noun)]
     opening = _OPENING.search(text, max(noun[0] - _REACH, 0), noun[0])
@@ -70,7 +71,9 @@ def agreeing(text: str, noun: Span) -> list[str]:
         return []
     determiner = opening["determiner"].strip().lower().replace("’", "'")
     rows = [row for row in _ROWS if determiner in row]
-    features = noun_features(written) or ANY_FEATURES
+    features = {
+        each._replace(gender=gender or each.gender) for each in noun_features(written) or ANY_FEATURES
+    }
     numbers = {"plural" if i > 3 else "singular" for row in rows for i in range(6) if row[i] == determiner}
     found = []
     for each in sorted([each for each in features if each.number in numbers] or features):

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from ssp_jax.language.dictionary import is_foreign, listed_lemma
 from ssp_jax.language.morphology import german, german_noun_list, german_plurals
-from ssp_jax.language.morphology.features import GENDERS, Number
+from ssp_jax.language.morphology.features import GENDERS, Gender, Number
 from ssp_jax.language.morphology.german_genders import genders_of
 from ssp_jax.language.spans import Span
 
@@ -72,7 +72,9 @@ class _Opening(NamedTuple):
     adjectives: list[str]
 
 
-def agreeing(text: str, noun: Span, lemma: str, number: Number | None = None) -> list[str]:
+def agreeing(
+    text: str, noun: Span, lemma: str, number: Number | None = None, gender: Gender | None = None
+) -> list[str]:
     """`text` with the noun's phrase in each gender that the noun, and each case that its words, may have.
 
     The noun is a form of `lemma`. If a word before it may not belong to it, `text` itself is among them.
@@ -85,11 +87,13 @@ def agreeing(text: str, noun: Span, lemma: str, number: Number | None = None) ->
         return []  # A bare noun is not declined: "von Kunde zu Kunde".
     paradigms = (each for each in _DETERMINERS if opening.determiner in each.values())
     determiners = next(paradigms, dict.fromkeys(_STRONG, ""))
-    columns, given = _columns(lemma, written, number), text[opening.start : noun[0]]
+    genders = [gender] if gender else [each for each in GENDERS if each in genders_of(lemma)]
+    plural = _plural(lemma, written, gender)
+    columns, given = _columns(lemma, written, number, genders, plural), text[opening.start : noun[0]]
     found = [
         text[: opening.start]
         + _written(opening, given, determiners, cell)
-        + _declined(lemma, written, cell, determiners)
+        + _declined(lemma, written, plural or lemma, cell, determiners)
         + text[noun[1] :]
         for cell in itertools.product(columns, _cases(opening, determiners, "plural" in columns))
         if cell in determiners
@@ -145,14 +149,15 @@ def _is_function_word(word: str) -> bool:
     return word in _GOVERNED or word in _CONTRACTIONS or _is_determiner(word)
 
 
-def _columns(lemma: str, written: str, number: Number | None) -> list[str]:
+def _columns(
+    lemma: str, written: str, number: Number | None, genders: list[Gender], plural: str | None
+) -> list[str]:
     if german.is_adjectival(lemma):
         return ["plural"] if number == "plural" else ["masculine"] + ["plural"] * (number is None)
     if lemma.lower().endswith(_ONLY_PLURAL):
         return ["plural"]
-    genders = [gender for gender in GENDERS if gender in genders_of(lemma)]
     is_surely_singular = number == "singular" and (len(genders) == 1 or written != lemma)
-    if is_surely_singular or _plural(lemma, written) is None:
+    if is_surely_singular or plural is None:
         return [*genders, "plural"] if number == "plural" else [*genders]  # "Die Relais".
     return ["plural"] if number == "plural" else [*genders, "plural"]
 
@@ -191,13 +196,12 @@ def _written(opening: _Opening, given: str, determiners: dict[_Cell, str], cell:
     return words[:1].upper() + words[1:] if given[:1].isupper() else words
 
 
-def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, str]) -> str:
+def _declined(lemma: str, written: str, plural: str, cell: _Cell, determiners: dict[_Cell, str]) -> str:
     """The written form stays wherever it may be right: "im Sinne", "des Service"."""
     if german.is_adjectival(lemma):
         return _ENDING.sub(_adjective_ending(determiners, cell), lemma)
     (column, case), forms = cell, german.noun_forms(lemma)
     if column == "plural":
-        plural = _plural(lemma, written) or lemma
         return f"{plural}n" if case == "dative" and f"{plural}n" in forms else plural
     if column == "feminine" or case == "nominative":
         return lemma
@@ -211,10 +215,10 @@ def _declined(lemma: str, written: str, cell: _Cell, determiners: dict[_Cell, st
     return written if is_right else next(iter(genitives), lemma)
 
 
-def _plural(lemma: str, written: str) -> str | None:
+def _plural(lemma: str, written: str, gender: Gender | None) -> str | None:
     """The nominative, if the written form may be a plural."""
     plurals = german_plurals.plurals(lemma, german.noun_forms(lemma))
-    if german_plurals.is_same_in_plural(lemma):
+    if gender != "feminine" and german_plurals.is_same_in_plural(lemma):
         return written if written not in (f"{lemma}n", f"{lemma}s") else lemma
     if written in (lemma, f"{lemma}es"):
         return None

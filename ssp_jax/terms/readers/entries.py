@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ssp_jax.formats.limits import MAX_TERM_LENGTH
-from ssp_jax.terms.merging import merge_repeats
+from ssp_jax.terms.merging import genders_among, merge_repeats
 from ssp_jax.terms.readers.concepts import Concept, ConceptTerm, Skipped
 from ssp_jax.terms.readers.marks import UNMARKED
 from ssp_jax.terms.remarks import Remark, RemarkKind
@@ -93,14 +93,14 @@ class EntryCollector:
             if concept.forms and targets
             else ()
         )
+        genders = genders_among(targets, ((t.text, t.marks.gender) for t in concept.targets))
         # Rows of one concept repeat its source, and need not repeat its marks.
         for text in _unique(source.text for source in concept.sources):
             marks = [source.marks for source in concept.sources if source.text == text]
             part_of_speech = next((mark.part_of_speech for mark in marks if mark.part_of_speech), None)
             case_sensitive = any(mark.case_sensitive for mark in marks)
-            term = Term(
-                text, targets, forbidden, concept.strength, None, forms, part_of_speech, case_sensitive
-            )
+            conditions = part_of_speech, case_sensitive
+            term = Term(text, targets, forbidden, concept.strength, None, forms, *conditions, genders)
             self._entries.append(_Entry(term, concept.file, concept.line, preferred))
 
     def _sort_targets(self, concept: Concept) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:

@@ -103,6 +103,8 @@ def _assign(
             owners = None
         elif len(alike) > 1:
             owners = (anchor,) if anchor is not None and anchor in chosen else ()
+        elif kind == "gender" and anchor is not None and base_language(tags[anchor]) == "en":
+            owners = tuple(column for column in chosen if column != anchor)  # English has none.
         elif anchor is not None and tags[anchor]:
             owners = next((side for side in (layout.sources, layout.targets) if anchor in side), ())
         else:

@@ -33,7 +33,8 @@ def read_json_concepts(
                 raise UserError(f"{file.name}, {where}: {error}") from None
             for term in terms:
                 marks = Marks("admitted", term.part_of_speech, term.case_sensitive)
-                targets = [ConceptTerm(tgt_lang, text) for text in term.targets]
+                stated = {text: Marks(gender=gender) for text, gender in term.genders}
+                targets = [ConceptTerm(tgt_lang, text, stated.get(text, UNMARKED)) for text in term.targets]
                 targets += [ConceptTerm(tgt_lang, text, Marks("forbidden")) for text in term.forbidden]
                 sources = [ConceptTerm(src_lang, term.source, UNMARKED if marks == UNMARKED else marks)]
                 yield Concept(file.name, line, sources, targets, "", term.strength, term.forms)

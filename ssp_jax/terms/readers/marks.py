@@ -1,4 +1,4 @@
-"""Reads what the fields of a termbase say about a term: its status, part of speech and case rule.
+"""Reads what the fields of a termbase say about a term: its status, part of speech, gender and case rule.
 
 A field is a column of a table or a data category of an XML entry. Tools and people name and fill them in
 many ways. What is not understood is never taken for "allowed" in silence.
@@ -10,6 +10,7 @@ import re
 from typing import Literal, NamedTuple, TypeAlias
 
 from ssp_jax.formats.headings import key_of
+from ssp_jax.language.morphology.features import Gender, parse_gender
 from ssp_jax.language.parts_of_speech import parse_part_of_speech
 
 # From the weakest to the strongest. A term whose status is in doubt is neither allowed nor forbidden.
@@ -59,6 +60,7 @@ _KINDS = {
     "translatable": "(is|entry|concept)?translatable|translate|translation(needed|required)|übersetzbar",
     "untranslated": f"(is)?({_UNTRANSLATED})",
     "part of speech": "(term)?(partofspeech|pos)|wordclass|wortart|词性|품사",
+    "gender": "(term)?(grammatical)?gender|genus|(grammatisches)?geschlecht|artikel",
     "case": "(is|term)?case(sensitive|sensitivity)?|matchcase|großkleinschreibung",
     "memoq": "terminfo",
     "strength": "x?strength",
@@ -88,6 +90,7 @@ class Marks:
     part_of_speech: str | None = None
     case_sensitive: bool = False
     translatable: bool = True
+    gender: Gender | None = None
     stars: int = 0  # IATE's reliability from 1 to 4, or 0 if not rated.
     unclear: tuple[str, ...] = ()  # The fields that were not understood, for a message.
 
@@ -144,6 +147,7 @@ def parse_marks(fields: tuple[TermField, ...]) -> Marks:
                 marks.part_of_speech or said.part_of_speech,
                 marks.case_sensitive or said.case_sensitive,
                 marks.translatable and said.translatable,
+                marks.gender or said.gender,
                 marks.stars or said.stars,
                 marks.unclear + said.unclear,
             )
@@ -187,6 +191,8 @@ def _read_field(field: TermField) -> list[Marks]:
             return []
         case "part of speech", _:
             return [Marks(part_of_speech=parse_part_of_speech(value))]
+        case "gender", _:
+            return [Marks(gender=parse_gender(value))]
         case "reliability", _:
             return [Marks(stars=_STARS.get(value.lower(), 0))]
         case "memoq", _:
@@ -202,6 +208,6 @@ def _read_memoq_setting(name: str, setting: str) -> Marks:
     if setting.lower().startswith("casesens"):
         return Marks(case_sensitive=True)
     if _MEMOQ_SETTINGS.fullmatch(setting.lower()):
-        return Marks()
+        return Marks(gender=parse_gender(setting.rpartition(":")[2]))
     part_of_speech = parse_part_of_speech(setting)
     return Marks(part_of_speech=part_of_speech, unclear=() if part_of_speech else (f"{name} {setting!r}",))

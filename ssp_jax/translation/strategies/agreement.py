@@ -10,10 +10,12 @@ import re
 from ssp_jax.inference.tasks import gather
 from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.inflection import is_countable, word_class
+from ssp_jax.language.lemmas import root
 from ssp_jax.language.morphology import english, french_agreement, german, german_agreement
+from ssp_jax.language.morphology.features import Gender
 from ssp_jax.language.morphology.french import declined_adjective
 from ssp_jax.language.morphology.french_lexicon import is_noun
-from ssp_jax.language.morphology.german_genders import is_dictionary_form
+from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
@@ -33,16 +35,18 @@ _MORE_NOUN = re.compile(r"(?<=-)|/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 async def make_phrases_agree(draft: Draft, context: Context) -> Draft:
     terms, matcher = draft.segment.terms, context.matcher
     rewordings = {"de": _in_german, "en": _in_english, "fr": _in_french}.get(matcher.language)
-    if not rewordings or draft.best == draft.free:
+    if not rewordings or (draft.best == draft.free and not any(term.genders for term in terms)):
         return draft
     if context.models.vocabulary.missing_characters(draft.best.text, "target") - context.missing_letters:
         return draft  # It was respelt, so the model cannot score it.
     for i in (i for i in range(len(terms)) if i not in draft.segment.stand_ins):
         places = matcher.locate(terms, draft.best.text)
         place = places[i]
-        if not place or _is_unchanged(place, draft):
+        if not place or (_is_unchanged(place, draft) and not terms[i].genders):
             continue
         texts = rewordings(terms[i], place, draft, base_language(context.models.languages[0]))
+        if _is_unchanged(place, draft) and draft.best.text in texts:
+            continue
         texts = [text for text in texts if matcher.locate(terms, text).count(None) <= places.count(None)]
         rivals = await gather(as_candidate(text, draft, context) for text in texts)
         best = max(rivals, key=context.log_probability, default=draft.best)
@@ -64,13 +68,16 @@ def _in_german(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     found = _german_noun(term, place, text)
     if not found:
         return []
-    (start, end), lemma = found
+    (start, end), lemma, gender = found
     if _MORE_NOUN.match(text, end):
         return []
+    if _is_unchanged(place, draft):  # The model's own phrase gives way only to a gender that is news to us.
+        is_news = gender and genders_of(lemma) != {gender}
+        return german_agreement.agreeing(text, (start, end), lemma, None, gender) if is_news else []
     number = source_number(term, draft.segment.text, src_lang) if end <= place[1] else None
     if number == "singular" and not is_last_part(term, draft.segment.text, src_lang):
         number = None  # A "space list" may be a "Liste der Spaces".
-    texts = german_agreement.agreeing(text, (start, end), lemma, number)
+    texts = german_agreement.agreeing(text, (start, end), lemma, number, gender)
     # Words that the free translation had too were chosen for its noun, and may fit this one in another case.
     is_kept = " ".join(text[:start].split()[-1:]).lower() in draft.free.text.lower().split()
     return texts if is_kept or text not in texts else [text]
@@ -86,11 +93,11 @@ def _with_small_adjective(term: Term, place: Span, draft: Draft) -> str:
     return text[:start] + text[start].lower() + text[start + 1 :]
 
 
-def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
-    """The word that heads the term, or the compound that holds it, with its dictionary form."""
+def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str, Gender | None] | None:
+    """The word that heads the term, or the compound that holds it, with its lemma and any stated gender."""
     written = text[slice(*place)]
     if written.istitle() and written.lower() in term.targets and word_class(written.lower(), "de") == "verb":
-        return place, written  # "Das Speichern".
+        return place, written, None  # "Das Speichern".
     words = written.split(" ")
     for own in map(str.split, term.targets):
         head = german.head_of(own)
@@ -102,10 +109,11 @@ def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str] | None:
         if rest := rest_of_word(text, last):
             tail = rest.rpartition("-")[2].capitalize()
             is_singular = listed_lemma(tail, "de") and is_dictionary_form(tail)
-            return ((start, last + len(rest)), text[start:last] + rest) if is_singular else None
+            return ((start, last + len(rest)), text[start:last] + rest, None) if is_singular else None
         forms = map(str.lower, (own[head], *german.noun_forms(own[head])))
         if is_dictionary_form(own[head]) and words[head].lower() in forms:
-            return (start, last), text[start : first + 1] + own[head][1:]
+            gender = dict(term.genders).get(" ".join(own))
+            return (start, last), text[start : first + 1] + own[head][1:], gender
     return None
 
 
@@ -119,6 +127,11 @@ def _in_french(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     is_adjective = kinds == {"adjective"} or not (
         term.part_of_speech or (is_noun(word) and is_countable(term.source))
     )
+    for target, gender in term.genders:
+        if root(rest_of_word(target, 0).lower(), "fr") == root(word.lower(), "fr"):
+            return french_agreement.agreeing(text, (start, end), gender)
+    if _is_unchanged(place, draft):
+        return []
     if forms and is_adjective:  # A model prefers the shorter form, so it is not asked.
         return [french_agreement.with_agreeing_adjective(text, place)] if end == place[1] else []
     if "noun" not in kinds or (not is_noun(word) and (forms or word_class(word, "fr"))):
