@@ -22,6 +22,11 @@ _MAY_SUBORDINATE = re.compile("(?i)als|bis|da|seit|um|während|was|wie|wo")
 _RELATIVE = re.compile("welche[rnms]?|d(e[rnm]|ie|as|eren|essen)")
 _BREAK = re.compile(r"[;:!?]|\.(?! ?[a-zäöü]|\w)|\Z|(?P<joint>,| (?:und|oder|aber|sondern)\b)")
 _CLAUSE_START = re.compile(r"(?:[^,;:.!?(]|\.\w)*\Z")
+_OPENING_SUBJECT = re.compile(r"(?:D(?:er|ie|as)|Eine?|(?:Jed|Dies)e[rs]?|Ihre?|Sie) ")
+_SURE_SUBJECT = re.compile(r"(?i:\b(?:wir|ich|man|er|es gibt|gibt es)\b)|\w Sie\b")
+_TAKES_NOMINATIVE = re.compile(
+    "ist|sind|sein|sei|w[aä]re?n?|w[eiuü]rden?|wird|bleib(t|en)|blieb|hei(ß|ss)t|lautet|als|wie"
+)
 _WORD = re.compile(r"\w+")
 
 
@@ -65,6 +70,18 @@ def needs_participle(text: str, verb: Span) -> bool:
     is_coordinated = not _JOINTS.isdisjoint(before)
     auxiliaries = after[:1] or [word.lower() for word in before if not is_coordinated]
     return any(map(_TAKES_PARTICIPLE.fullmatch, auxiliaries))
+
+
+def follows_subject(text: str, start: int) -> bool:
+    """Whether the German phrase at `start` can be no nominative, since its clause has had its subject."""
+    before = _CLAUSE_START.findall(text, 0, start)[0].strip()
+    words = before.split() + text[start : german_clause_end(text, start)].split()
+    if not _JOINTS.isdisjoint(before.split()) or any(map(_TAKES_NOMINATIVE.fullmatch, words)):
+        return False
+    is_main_clause = not text[:start].rstrip().removesuffix(before).strip()
+    subject = _OPENING_SUBJECT.match(before) if is_main_clause else None
+    has_verb = subject and any(word.islower() and is_finite(word) for word in before.split()[1:])
+    return bool(has_verb or _SURE_SUBJECT.search(before))
 
 
 def is_auxiliary(word: str) -> bool:

@@ -165,4 +165,5 @@ class GlossaryStore:
 
 def _term(record: dict[str, Any]) -> Term:
     fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in record.items()}
-    return Term(**fields | {"genders": tuple(record.get("genders", {}).items())})
+    fields["genders"] = tuple(record.get("genders", {}).items())
+    return Term(**fields)

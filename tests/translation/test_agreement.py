@@ -214,3 +214,37 @@ def test_a_free_translation_in_the_glossarys_gender_stays(free):
     term = Term("ladder", ("Leiter",), genders=(("Leiter", "feminine"),))
     outputs = {free: -1, "Prüfen Sie die Leiter.": -2}
     assert translate_line("Check the ladder.", outputs, term)[0].text == free
+
+
+@pytest.mark.parametrize(
+    ("source", "language", "target", "wrong", "right"),
+    [
+        ("We need a tool.", "de", "Beleg", "Wir brauchen ein Beleg.", "Wir brauchen einen Beleg."),
+        ("That is a tool.", "de", "Beleg", "Das Ergebnis ist ein Beleg.", None),
+        ("A tool appears.", "de", "Beleg", "In der Liste erscheint ein Beleg.", None),
+        ("Take a tool that fits.", "de", "Gerät", "Nimm ein Gerät, der passt.", "Nimm ein Gerät, das passt."),
+        (
+            "Take the tool and use it.",
+            "de",
+            "Zange",
+            "Nimm die Zange, nutze es.",
+            "Nimm die Zange, nutze sie.",
+        ),
+        ("Take the tool if it is safe to do so.", "de", "Zange", "Nimm die Zange, wenn es geht.", None),
+        ("The tool is used.", "fr", "pince", "La pince est utilisé.", "La pince est utilisée."),
+        (
+            "Take the tool if it fits.",
+            "fr",
+            "pince",
+            "Prenez la pince s'il va.",
+            "Prenez la pince si elle va.",
+        ),
+        ("Show a tool.", "fr", "permis", "Montrez une permise.", "Montrez un permis."),
+        ("Do not tool this.", "fr", "broyer", "Ne broyer pas ceci.", "Ne pas broyer ceci."),
+    ],
+)
+def test_the_rest_of_the_sentence_follows_the_term(source, language, target, wrong, right):
+    free = " ".join("Xyzzy" if word.startswith(target) else word for word in wrong.split())
+    outputs = {free: -1, wrong: -2} | ({right: -9} if right else {})
+    found, _ = translate_line(source, outputs, Term("tool", (target,)), tgt_lang=language)
+    assert found.text == (right or wrong)

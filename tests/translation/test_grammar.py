@@ -304,3 +304,16 @@ def test_forcing_copies_no_source_word_that_the_free_output_translated(free, tak
     outputs = [free, "Die Controls of work.", "Die Controls der Arbeit."]
     found, _ = translate_line("The controls of work.", outputs, Term("control", ("Control",)), rerank=False)
     assert found.text == f"Die Controls {taken}."
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong", "right"),
+    [
+        ("The motor does not start.", "Der Motor ist nicht anspringen.", "Der Motor springt nicht an."),
+        ("Start the motor.", "Anspringen des Motors.", "Springen Sie den Motor an."),
+    ],
+)
+def test_a_verb_keeps_the_sources_tense_and_mood(source, wrong, right):
+    free = "Starten Sie den Motor." if source.startswith("Start") else "Der Motor startet nicht."
+    found, _ = translate_line(source, [free, wrong, right], Term("start", ("anspringen",)))
+    assert found.text == right

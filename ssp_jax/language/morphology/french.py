@@ -82,7 +82,8 @@ def declined_adjective(word: str) -> dict[Features, str]:
         return listed
     if is_noun(word) or not masculine or _feminine(masculine, False) != f"{masculine}e":
         return {}
-    return dict(zip(ANY_FEATURES, (masculine + ending for ending in ("", "s", "e", "es")), strict=True))
+    endings = "", "" if masculine.endswith("s") else "s", "e", "es"
+    return dict(zip(ANY_FEATURES, (masculine + ending for ending in endings), strict=True))
 
 
 def word_class(word: str) -> str | None:

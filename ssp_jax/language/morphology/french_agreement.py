@@ -60,6 +60,12 @@ _WORD_AFTER = re.compile(r"\A (\w+)")
 _STAYS = re.compile(r"\w+ant \w|\w+ et ")
 _LINKS = frozenset({"à", "au", "aux", "avec", "d", "dans", "de", "des", "du", "en", "par", "pour", "sur"})
 _ADVERBS = frozenset({"bien", "mal", "moins", "pas", "peu", "plus", "point", "tout", "être", "été"})
+_CLAUSE_START = re.compile(r"(?i)(?:^|, |\b(?:si|que|lorsque|quand|car) )\Z")
+_PREDICATE = re.compile(
+    r" (?:ne |n['’])?(?:(?:est|était|sera|soit)(?: pas| plus)?"
+    r"|(?:a|avait|doit|devra|peut|pourra)(?: pas| plus)? (?:été|(?:pu )?être))"
+    r"(?: déjà| trop| très| \w+ment)? (\w+)(?= (?P<next>\w+)|)"
+)
 _REACH = 80  # In characters before a noun.
 
 
@@ -85,7 +91,10 @@ def agreeing(text: str, noun: Span, gender: Gender | None = None) -> list[str]:
             new = new.capitalize() if opening[0][0].isupper() else new
             new = new.replace("'", "’") if "’" in text else new
             phrase = new + ("" if new[-1] in "'’" else " ") + " ".join(words)
-            found += [text[: opening.start()] + phrase + text[noun[1] :]] * (new != "-")
+            agreed = text[: opening.start()] + phrase + text[noun[1] :]
+            if each.number == "singular" and _CLAUSE_START.search(text, 0, opening.start()):
+                agreed = with_agreeing_predicate(agreed, opening.start() + len(phrase), each.gender)
+            found += [agreed] * (new != "-")
     return list(dict.fromkeys(found))
 
 
@@ -114,6 +123,25 @@ def with_agreeing_adjective(text: str, adjective: Span) -> str:
     ):
         return text
     return text[:start] + forms[next(iter(own))] + text[end:]
+
+
+def with_agreeing_predicate(text: str, subject_end: int, gender: Gender) -> str:
+    """`text` with the participle or adjective after a subject in the singular and "être" in its gender."""
+    found = _PREDICATE.match(text, subject_end)
+    if not found or found[1] in _ADVERBS or declined_adjective(found["next"] or ""):  # As in "fort utile".
+        return text
+    form = declined_adjective(found[1]).get(Features(gender, "singular"), found[1])
+    return text[: found.start(1)] + form + text[found.end(1) :]
+
+
+def with_negation_first(text: str, infinitive: Span) -> str:
+    """An infinitive follows both parts of its negation: "ne pas broyer"."""
+    start, end = infinitive
+    before = re.search(r"\b([Nn])(?:e |['’])\Z", text[:start])
+    after = re.match(r" (pas|jamais|plus)\b", text[end:])
+    if not (before and after):
+        return text
+    return f"{text[: before.start()]}{before[1]}e {after[1]} {text[start:end]}{text[end + after.end() :]}"
 
 
 def _may_be_noun(word: str) -> bool:

@@ -4,6 +4,7 @@ import itertools
 import re
 from typing import NamedTuple, TypeAlias
 
+from ssp_jax.language.clauses import follows_subject
 from ssp_jax.language.dictionary import is_foreign, listed_lemma
 from ssp_jax.language.morphology import german, german_noun_list, german_plurals
 from ssp_jax.language.morphology.features import GENDERS, Gender, Number
@@ -90,12 +91,15 @@ def agreeing(
     genders = [gender] if gender else [each for each in GENDERS if each in genders_of(lemma)]
     plural = _plural(lemma, written, gender)
     columns, given = _columns(lemma, written, number, genders, plural), text[opening.start : noun[0]]
+    cases = _cases(opening, determiners, "plural" in columns)
+    if follows_subject(text, opening.start):  # A model may leave "ein" as it was for a neuter object.
+        cases = ["accusative" if case == "nominative" else case for case in cases]
     found = [
         text[: opening.start]
         + _written(opening, given, determiners, cell)
         + _declined(lemma, written, plural or lemma, cell, determiners)
         + text[noun[1] :]
-        for cell in itertools.product(columns, _cases(opening, determiners, "plural" in columns))
+        for cell in itertools.product(columns, cases)
         if cell in determiners
     ]
     is_in_doubt = opening.determiner in _RELATIVE_PRONOUNS and text.endswith(", ", 0, opening.start)

@@ -12,7 +12,7 @@ _EITHER_WAY = {"durch", "um", "unter", "über", "wider", "wieder"}  # Umsetzen s
 _PARTICLES = re.compile(
     "ab|an|auf|aus|bei|ein|mit|nach|vor|zu|um|durch|über|unter|wider|wieder(her)?|dar|fest|fort|frei|hoch|los"
     "|weg|weiter|zurück|zusammen|bereit|statt|teil|sicher|fehl|fertig|voraus|voran|vorbei|entgegen|gegenüber"
-    "|überein|nieder|offen|zwischen|(her|hin)(ab|an|auf|aus|bei|ein|über|unter|vor|zu)?"
+    "|überein|nieder|offen|zwischen|trocken|leer|warm|(her|hin)(ab|an|auf|aus|bei|ein|über|unter|vor|zu)?"
 )
 _UNSTRESSED = re.compile("(be|emp|ent|er|ge|miss|ver|zer|über|unter|hinter)...+|.+ieren")
 _PREFIX = re.compile("^(?:be|durch|emp|ent|er|ge|hinter|miss|über|um|unter|ver|voll|wider|zer)?")

@@ -4,10 +4,9 @@ A search picks the article several steps before it reaches the noun, for the wor
 Grammar says which phrases may be right. Where that leaves a choice, such as the case, the model makes it.
 """
 
-import dataclasses
 import re
+from typing import NamedTuple
 
-from ssp_jax.inference.tasks import gather
 from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.inflection import is_countable, word_class
 from ssp_jax.language.lemmas import root
@@ -23,7 +22,7 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import as_candidate
+from ssp_jax.translation.strategies.constrained import with_likeliest
 from ssp_jax.translation.strategies.source_grammar import is_last_part, source_number
 
 _WORD_START = re.compile(r"[\w-]*\Z")
@@ -32,26 +31,24 @@ _INDEFINITE_ARTICLE = re.compile(r"(?:(?<![\w'’-])a|(?:^|(?<=[.:] ))A)(n?) \Z"
 _MORE_NOUN = re.compile(r"(?<=-)|/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
 
+class GermanNoun(NamedTuple):
+    span: Span
+    lemma: str
+    gender: Gender | None = None  # As the glossary states it.
+
+
 async def make_phrases_agree(draft: Draft, context: Context) -> Draft:
     terms, matcher = draft.segment.terms, context.matcher
     rewordings = {"de": _in_german, "en": _in_english, "fr": _in_french}.get(matcher.language)
     if not rewordings or (draft.best == draft.free and not any(term.genders for term in terms)):
         return draft
-    if context.models.vocabulary.missing_characters(draft.best.text, "target") - context.missing_letters:
-        return draft  # It was respelt, so the model cannot score it.
     for i in (i for i in range(len(terms)) if i not in draft.segment.stand_ins):
-        places = matcher.locate(terms, draft.best.text)
-        place = places[i]
+        place = matcher.locate(terms, draft.best.text)[i]
         if not place or (_is_unchanged(place, draft) and not terms[i].genders):
             continue
         texts = rewordings(terms[i], place, draft, base_language(context.models.languages[0]))
-        if _is_unchanged(place, draft) and draft.best.text in texts:
-            continue
-        texts = [text for text in texts if matcher.locate(terms, text).count(None) <= places.count(None)]
-        rivals = await gather(as_candidate(text, draft, context) for text in texts)
-        best = max(rivals, key=context.log_probability, default=draft.best)
-        others = [candidate for candidate in draft.candidates[1:] if candidate.text != best.text]
-        draft = dataclasses.replace(draft, candidates=[best, *others])
+        if not (_is_unchanged(place, draft) and draft.best.text in texts):
+            draft = await with_likeliest(draft, texts, context)
     return draft
 
 
@@ -65,7 +62,7 @@ def _is_unchanged(place: Span, draft: Draft) -> bool:
 def _in_german(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:
     """The translations that may be right, or none if the phrase is not in question."""
     text = _with_small_adjective(term, place, draft)
-    found = _german_noun(term, place, text)
+    found = german_noun(term, place, text)
     if not found:
         return []
     (start, end), lemma, gender = found
@@ -93,11 +90,11 @@ def _with_small_adjective(term: Term, place: Span, draft: Draft) -> str:
     return text[:start] + text[start].lower() + text[start + 1 :]
 
 
-def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str, Gender | None] | None:
-    """The word that heads the term, or the compound that holds it, with its lemma and any stated gender."""
+def german_noun(term: Term, place: Span, text: str) -> GermanNoun | None:
+    """The word that heads the term, or the compound that holds it."""
     written = text[slice(*place)]
     if written.istitle() and written.lower() in term.targets and word_class(written.lower(), "de") == "verb":
-        return place, written, None  # "Das Speichern".
+        return GermanNoun(place, written)  # "Das Speichern".
     words = written.split(" ")
     for own in map(str.split, term.targets):
         head = german.head_of(own)
@@ -109,34 +106,40 @@ def _german_noun(term: Term, place: Span, text: str) -> tuple[Span, str, Gender 
         if rest := rest_of_word(text, last):
             tail = rest.rpartition("-")[2].capitalize()
             is_singular = listed_lemma(tail, "de") and is_dictionary_form(tail)
-            return ((start, last + len(rest)), text[start:last] + rest, None) if is_singular else None
+            return GermanNoun((start, last + len(rest)), text[start:last] + rest) if is_singular else None
         forms = map(str.lower, (own[head], *german.noun_forms(own[head])))
         if is_dictionary_form(own[head]) and words[head].lower() in forms:
             gender = dict(term.genders).get(" ".join(own))
-            return (start, last), text[start : first + 1] + own[head][1:], gender
+            return GermanNoun((start, last), text[start : first + 1] + own[head][1:], gender)
     return None
 
 
 def _in_french(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:
     text, (start, _) = draft.best.text, place
     word = rest_of_word(text, start)
-    end, forms = start + len(word), declined_adjective(word)
+    span = start, start + len(word)
+    for target, gender in term.genders:
+        if root(rest_of_word(target, 0).lower(), "fr") == root(word.lower(), "fr"):
+            return french_agreement.agreeing(text, span, gender)
+    if _is_unchanged(place, draft):
+        return []
+    if word in term.targets and word_class(word, "fr"):
+        return [french_agreement.with_negation_first(text, span)]
     kinds = {term.part_of_speech} - {None} or set(
         possible_parts_of_speech(draft.segment.text, term.span, src_lang) if term.span else ["noun"]
     )
-    is_adjective = kinds == {"adjective"} or not (
-        term.part_of_speech or (is_noun(word) and is_countable(term.source))
-    )
-    for target, gender in term.genders:
-        if root(rest_of_word(target, 0).lower(), "fr") == root(word.lower(), "fr"):
-            return french_agreement.agreeing(text, (start, end), gender)
-    if _is_unchanged(place, draft):
-        return []
-    if forms and is_adjective:  # A model prefers the shorter form, so it is not asked.
-        return [french_agreement.with_agreeing_adjective(text, place)] if end == place[1] else []
+    forms, is_counted = declined_adjective(word), is_countable(term.source)
+    nouns = [target for target in term.targets if target in forms.values() and is_noun(target)]
+    if nouns and kinds == {"noun"} and is_counted and not is_noun(word) and not word.endswith("s"):
+        # It was declined like an adjective, to suit the article: "une permise".
+        restored = text[:start] + nouns[0] + text[span[1] :]
+        return french_agreement.agreeing(restored, (start, start + len(nouns[0])))
+    if forms and (kinds == {"adjective"} or not (term.part_of_speech or (is_noun(word) and is_counted))):
+        # A model prefers the shorter form, so it is not asked.
+        return [french_agreement.with_agreeing_adjective(text, place)] if span == place else []
     if "noun" not in kinds or (not is_noun(word) and (forms or word_class(word, "fr"))):
         return []
-    return french_agreement.agreeing(text, (start, end))
+    return french_agreement.agreeing(text, span)
 
 
 def _in_english(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str]:

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from ssp_jax.inference.backend import Candidate, ScoreJob, SearchJob
+from ssp_jax.inference.tasks import gather
 from ssp_jax.language.spans import Span
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
@@ -13,7 +14,7 @@ from ssp_jax.translation.searching import search
 from ssp_jax.translation.strategies.copying import copied_words
 from ssp_jax.translation.strategies.requirements import forbidden_texts, requirements, without_implied
 from ssp_jax.translation.strategies.respelling import Respeller
-from ssp_jax.translation.strategies.spellings import Freedom, term_spellings
+from ssp_jax.translation.strategies.spellings import Freedom, nominalised, term_spellings
 
 _LEAST_BEAMS = 3  # One is furthest along with the terms, one waits for their place, and one is free.
 _GROWTH = 1.25  # Besides its new terms, a forced output may well be this much longer than the free one.
@@ -98,7 +99,7 @@ class ConstrainedSearch:
                 sampling=None,
             ),
             requirements(self._spellings, sources[0].term_positions, context.matcher.language),
-            [*forbidden_texts(draft.segment.terms, context.matcher), *self._asides()],
+            [*forbidden_texts(draft.segment.terms, context.matcher), *self._bans()],
             # A score is a mean, so the search would ramble on to dilute the cost of an unlikely term.
             length_budget=round(_GROWTH * len(draft.best.ids)) + sum(lengths[i] for i in self._missing),
             shares=shares,
@@ -115,11 +116,14 @@ class ConstrainedSearch:
             return [*await self._outputs(dataclasses.replace(job, forbidden=[*job.forbidden, *new])), *found]
         return found
 
-    def _asides(self) -> list[str]:
-        """Bans the marks that have no cause, behind which a model would add the term to its own word."""
+    def _bans(self) -> list[str]:
+        """The ways around an unlikely term: adding it to the model's own word, or making a verb a noun."""
+        if self._freedom != Freedom.ANY:
+            return []
         texts = self._draft.segment.text, self._draft.free.text, *self._targets.values()
-        marks = _ASIDES if self._freedom == Freedom.ANY else ()
-        return [mark for mark in marks if not any(mark in text for text in texts)]
+        marks = [mark for mark in _ASIDES if not any(mark in text for text in texts)]
+        is_german = self._context.matcher.language == "de"
+        return marks + [ban for i in self._missing if is_german for ban in nominalised(self._draft, i)]
 
     async def _outputs(self, job: SearchJob) -> list[Candidate]:
         free, terms = self._draft.free.text, self._draft.segment.terms
@@ -157,17 +161,25 @@ def forced_places(draft: Draft, context: Context) -> dict[int, Span]:
     }
 
 
-async def with_text(draft: Draft, text: str, context: Context) -> Draft:
-    """The draft with a rewording of its best output, unless that loses a term or cannot be scored."""
-    terms, matcher = draft.segment.terms, context.matcher
-    if (
-        text == draft.best.text
-        or context.models.vocabulary.missing_characters(text, "target") - context.missing_letters
-        or matcher.locate(terms, text).count(None) > matcher.locate(terms, draft.best.text).count(None)
-    ):
+async def with_likeliest(draft: Draft, texts: Sequence[str], context: Context) -> Draft:
+    """The draft with the best of these rewordings of its output that lose no term and can be scored."""
+    terms, matcher, vocabulary = draft.segment.terms, context.matcher, context.models.vocabulary
+
+    def is_sound(text: str) -> bool:
+        return not vocabulary.missing_characters(text, "target") - context.missing_letters and (
+            matcher.locate(terms, text).count(None) <= matcher.locate(terms, draft.best.text).count(None)
+        )
+
+    if set(texts) <= {draft.best.text}:
         return draft
-    others = [candidate for candidate in draft.candidates[1:] if candidate.text != text]
-    return dataclasses.replace(draft, candidates=[await as_candidate(text, draft, context), *others])
+    rivals = await gather(as_candidate(text, draft, context) for text in texts if is_sound(text))
+    best = max(rivals, key=context.log_probability, default=draft.best)
+    others = [candidate for candidate in draft.candidates[1:] if candidate.text != best.text]
+    return dataclasses.replace(draft, candidates=[best, *others])
+
+
+async def with_text(draft: Draft, text: str, context: Context) -> Draft:
+    return await with_likeliest(draft, [text], context)
 
 
 def _capitalised(text: str, free: str, terms: Sequence[Term]) -> str:

@@ -14,6 +14,7 @@ from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced
 from ssp_jax.translation.strategies.hyphens import close_compounds
 from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.linking import link_compounds
+from ssp_jax.translation.strategies.pronouns import make_pronouns_agree
 from ssp_jax.translation.strategies.spellings import Freedom
 from ssp_jax.translation.strategies.verb_order import place_verbs
 
@@ -29,8 +30,8 @@ async def mend(draft: Draft, context: Context) -> Draft:
     mended = await make_phrases_agree(reworded, context)
     prefix = _changed_opening(reworded, mended, context)
     if prefix and (continued := await _continued(mended, prefix, context)):
-        return await make_phrases_agree(await _reworded(continued, context), context)
-    return mended
+        mended = await make_phrases_agree(await _reworded(continued, context), context)
+    return await make_pronouns_agree(mended, context)
 
 
 async def _reworded(draft: Draft, context: Context) -> Draft:

@@ -1,4 +1,4 @@
-"""What an English source shows of a term: its number or tense, and whether it ends a compound."""
+"""What an English source shows of a term: its number, tense or mood, its pronouns, and its compound."""
 
 import re
 
@@ -10,6 +10,15 @@ from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.terms.term import Term
 
 _NEXT_WORD = re.compile(r"[ -](\w+)")
+_NEGATED = re.compile(r"\b(does|did)(?: not|n['’]t) (?:\w+ly )?\Z")
+_RELATIVE = re.compile(r",? (?:that|(?:[a-z]+ )?which|whom?)\b")
+_IT = re.compile(r"\bit\b(?!['’])")
+# "It" stands for no noun in "it is safe to", "it takes an hour" or "it rains".
+_EMPTY_IT = re.compile(
+    r"\bit(?: \w+){1,4} (?:that|whether|to (?!(?:the|an?|your)\b))"
+    r"|\bit (?:take|seem|appear|rain)|\bit['’]|\bthe[ym]\b"
+)
+_MOST_PRONOUNS = 3
 
 
 def source_number(term: Term, text: str, language: str) -> Number | None:
@@ -27,6 +36,8 @@ def source_tense(term: Term, text: str, language: str) -> Tense | None:
     if not term.span or language != "en" or "verb" not in possible_parts_of_speech(text, term.span, "en"):
         return None
     written, verb = (each.lower().split()[0] for each in (text[slice(*term.span)], term.source))
+    if written == verb and (negated := _NEGATED.search(text, 0, term.span[0])):
+        return "present" if negated[1] == "does" else "past"
     if written.endswith("ing") or not is_verb_form(written, verb):
         return None
     return "present" if written.endswith("s") else "past"
@@ -38,3 +49,23 @@ def is_last_part(term: Term, text: str, language: str) -> bool:
         return False
     following = _NEXT_WORD.match(text, term.span[1])
     return not (following and is_content_word(following[1], language))
+
+
+def is_imperative(term: Term, text: str) -> bool:
+    """Whether the sentence opens with the term as it is listed, which in a verb is an instruction."""
+    return bool(term.span and term.span[0] == 0) and text.lower().startswith(f"{term.source.lower()} ")
+
+
+def has_relative_clause(term: Term, text: str) -> bool:
+    return (
+        bool(term.span and _RELATIVE.match(text, term.span[1]))
+        and source_number(term, text, "en") != "plural"
+    )
+
+
+def pronouns_after(term: Term, text: str) -> int:
+    """How often "it" follows a term in the singular. It is 0 if other pronouns may be mistaken for those."""
+    count = len(_IT.findall(text, term.span[1])) if term.span else 0
+    if not 0 < count <= _MOST_PRONOUNS or _EMPTY_IT.search(text):
+        return 0
+    return count * (source_number(term, text, "en") != "plural")

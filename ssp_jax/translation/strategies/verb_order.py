@@ -16,10 +16,10 @@ from ssp_jax.language.morphology.german_verbs import (
     zu_infinitive,
 )
 from ssp_jax.language.spans import Span
-from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import forced_places, with_text
+from ssp_jax.translation.strategies.source_grammar import is_imperative
 
 _NEXT_WORD = re.compile(r" (?!(?:und|oder|sowie|bzw)\b)(\w+)")
 # With these after it, the infinitive is a noun: "Aufklappen der Zeilen".
@@ -33,7 +33,7 @@ async def place_verbs(draft: Draft, context: Context) -> Draft:
     source, terms = draft.segment.text, draft.segment.terms
     places = sorted(forced_places(draft, context).items(), key=lambda item: item[1], reverse=True)
     is_instruction = draft.best.text.split()[1:2] == ["Sie"] or any(
-        place[0] == 0 and _is_imperative(terms[i], source) for i, place in places
+        place[0] == 0 and is_imperative(terms[i], source) for i, place in places
     )
     for i, place in places:  # From the right, so that the places hold.
         text, span = draft.best.text, terms[i].span
@@ -41,23 +41,19 @@ async def place_verbs(draft: Draft, context: Context) -> Draft:
             continue  # The label of a button stays as it is.
         verbs = [target for target in terms[i].targets if is_verb(target.split()[-1])]
         if place[0] == 0:
-            texts = [_as_opening(verb, place, text, _is_imperative(terms[i], source)) for verb in verbs]
+            texts = [_as_opening(verb, place, text, is_imperative(terms[i], source)) for verb in verbs]
         else:
             texts = [_inside(verb, place, text, is_instruction) for verb in verbs]
         draft = await with_text(draft, next((each for each in texts if each != text), text), context)
     return draft
 
 
-def _is_imperative(term: Term, source: str) -> bool:
-    return bool(term.span and term.span[0] == 0) and source.lower().startswith(f"{term.source.lower()} ")
-
-
-def _as_opening(verb: str, place: Span, text: str, is_imperative: bool) -> str:
+def _as_opening(verb: str, place: Span, text: str, is_order: bool) -> str:
     written, following = text[0].lower() + text[1 : place[1]], _OBJECT.match(text, place[1])
     plural, third, particle = main_clause_forms(verb)
     if separated(verb, written) == (third, particle) and written != participle_of(verb):
         return _clause(text, place, third.capitalize(), particle)
-    if written == verb and following and (is_imperative or following[1] == "Sie"):
+    if written == verb and following and (is_order or following[1] == "Sie"):
         end = following.end() if following[1] == "Sie" else place[1]
         return _clause(text, (0, end), f"{plural.capitalize()} Sie", particle)
     return text
