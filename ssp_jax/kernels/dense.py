@@ -24,7 +24,7 @@ class Rounded(NamedTuple):
     """A matrix in the order in which the kernel reads it: panels of 64 outputs, four inputs at a time."""
 
     values: Int8[Array, "panels inputs/4 64 4"]
-    offsets: Int32[Array, "panels inputs/128 64"]  # They cancel the shift that makes inputs unsigned.
+    offsets: Int32[Array, "panels stretches 64"]  # They cancel the shift that makes inputs unsigned.
     scales: Float[Array, " padded_outputs"]
     # Each input is multiplied by the root of its weights' size, and they are divided by it. That evens out
     # both sides before they are rounded, as in SmoothQuant (Xiao et al., 2023).
@@ -76,15 +76,16 @@ def round_weights(
     matrix: Float[np.ndarray, "outputs inputs"], remainders: np.ndarray | None = None
 ) -> Rounded:
     matrix = np.ascontiguousarray(matrix, np.float32)
+    library = load_kernels()
+    assert library is not None
     panels, inputs = -(-len(matrix) // _PANEL), matrix.shape[1]
+    stretches = inputs // ctypes.c_int.in_dll(library, "inputs_per_offset").value
     parts: list[Any] = [
         aligned_array((panels, inputs // 4, _PANEL, 4), np.int8),
-        aligned_array((panels, inputs // _GROUP, _PANEL), np.int32),
+        aligned_array((panels, stretches, _PANEL), np.int32),
         aligned_array((panels * _PANEL,)),
         aligned_array((inputs,)),
     ]
-    library = load_kernels()
-    assert library is not None
     results = (None if array is None else array.ctypes for array in (*parts, remainders))
     library.round_weights(matrix.ctypes, *map(ctypes.c_int64, matrix.shape), *results)
     return Rounded(*parts)

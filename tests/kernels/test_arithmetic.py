@@ -34,15 +34,24 @@ def test_large_inputs_with_small_weights_do_not_drown_the_others():
     assert error(multiply(QuantizedKernel.of(matrix), x), x @ matrix) < of_weights_alone / 2
 
 
-def test_the_largest_inputs_and_weights_do_not_overflow():
-    x = np.float32(np.arange(384) % 128 == 0)[None]  # Rotated, all are equally large.
-    np.testing.assert_allclose(multiply(QuantizedKernel.of(x.T.repeat(384, 1)), x), 3, rtol=1e-5)
+@pytest.mark.parametrize("kept", [[0], [0, 2], [0, 2, 64, 66], [1, 3, 5, 7, 100]])
+def test_inputs_that_match_their_weights_do_not_overflow(kept):
+    x = np.float32(np.isin(np.arange(384) % 128, kept))[None]  # Rotated, many are equally large.
+    signs = np.resize(np.float32([1, -1]), 384)
+    found = multiply(QuantizedKernel.of(x.T * signs), x)
+    np.testing.assert_allclose(found[0], signs * x.sum(), rtol=0.04)
+
+
+def test_a_row_times_itself_does_not_overflow():
+    x = normal(384, 384)
+    found = multiply(QuantizedKernel.of(x.T), x)
+    np.testing.assert_allclose(np.diag(found), (x * x).sum(1), rtol=0.01)
 
 
 def test_an_outlier_does_not_drown_the_other_inputs_of_its_group():
     x, matrix = normal(7, 384), normal(384, 512)
     x[:, ::128] = 30
-    steps = 30 / 63  # Of the fewest bits that any CPU uses.
+    steps = 30 / 84  # The fewest that any CPU uses.
     unrotated = error(np.round(x / steps) * steps @ matrix, x @ matrix)
     assert error(multiply(QuantizedKernel.of(matrix), x), x @ matrix) < unrotated / 2
 

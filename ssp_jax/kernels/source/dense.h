@@ -3,35 +3,15 @@
 
 #include <vector>
 
+#include "byte_sums.h"
 #include "parallel.h"
-#include "simd.h"
 
 constexpr int kPanel = 64;   // Outputs whose weights lie together.
 constexpr int kGroup = 128;  // Inputs that are rounded with one scale.
 constexpr float kRemainderSteps = 65534;
 
-// An input is a byte around kZero. `DotFours` adds to each lane the products of its four pairs of bytes.
-#if defined(__AVX512VNNI__) || (defined(__AVXVNNI__) && !defined(__AVX512BW__))
-constexpr int kZero = 128;
-inline Ints DotFours(Ints sums, Bits inputs, Bits weights) {
-  return Ints(INTRINSIC(dpbusd_epi32)(Bits(sums), inputs, weights));
-}
-#else
-constexpr int kZero = 64;  // With all eight bits, the sum of two products would overflow 16.
-inline Ints DotFours(Ints sums, Bits inputs, Bits weights) {
-  return sums +
-         Ints(INTRINSIC(madd_epi16)(INTRINSIC(maddubs_epi16)(inputs, weights), INTRINSIC(set1_epi16)(1)));
-}
-#endif
-
 // A tile's sums fill three quarters of the registers.
 constexpr int kTileRows = kLanes == 16 ? 6 : 5, kTileVectors = kLanes / 4;
-
-inline float Magnitude(const float* x, int64_t size) {
-  Floats most = {};
-  for (int64_t i = 0; i < size; i += kLanes) most = Max(most, Max(Load(x + i), -Load(x + i)));
-  return Greatest(most);
-}
 
 inline bool IsZero(const float* x, int64_t size) {
   for (int64_t i = 0; i < size; i += kLanes) {
@@ -63,6 +43,8 @@ inline void Rotate(float* group) {
   UNROLLED for (int v = 0; v < kVectors; ++v) Store(group + v * kLanes, x[v]);
 }
 
+extern "C" const int inputs_per_offset = kStretch;
+
 // Rounds the rows of `matrix`, which is (outputs, inputs). The results start as zeros. `remainders` may be
 // null.
 extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inputs, int8_t* values,
@@ -77,12 +59,12 @@ extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inpu
     for (int64_t i = 0; i < inputs; ++i) row[i] = matrix[output * inputs + i] / (gains[i] * kGroup);
     for (int64_t group = 0; group < inputs; group += kGroup) Rotate(row + group);
     int64_t panel = output / kPanel, column = output % kPanel;
-    float scale = scales[output] = Magnitude(row, inputs) / 127 + 1e-30f;
-    for (int64_t group = 0; group < inputs; group += kGroup) {
+    float scale = scales[output] = Scale(row, inputs, kMostWeight);
+    for (int64_t first = 0; first < inputs; first += kStretch) {
       Floats total = {};
-      for (int64_t i = group; i < group + kGroup; i += kLanes) {
+      for (int64_t i = first; i < first + kStretch; i += kLanes) {
         Floats exact = Load(row + i) / scale, rounded = ToFloats(Round(exact));
-        Bytes bytes = __builtin_convertvector(Round(exact), Bytes);
+        Bytes bytes = LowBytes(Round(exact));
         total += rounded;
         for (int four = 0; four < kLanes; four += 4) {
           int8_t* to = values + (panel * inputs + i + four) * kPanel + 4 * column;
@@ -90,9 +72,9 @@ extern "C" void round_weights(const float* matrix, int64_t outputs, int64_t inpu
         }
         if (!remainders) continue;
         Ints remainder = Round((exact - rounded) * kRemainderSteps);
-        Store(remainders + output * inputs + i, __builtin_convertvector(remainder, Shorts));
+        Store(remainders + output * inputs + i, LowShorts(remainder));
       }
-      offsets[(panel * inputs + group) / kGroup * kPanel + column] = -kZero * int32_t(Sum(total));
+      offsets[(panel * inputs + first) / kStretch * kPanel + column] = Offset(total);
     }
   }
 }
@@ -109,9 +91,9 @@ inline float RoundGroup(const float* x, const float* gains, uint8_t* bytes) {
   float gained[kGroup];
   for (int i = 0; i < kGroup; ++i) gained[i] = x[i] * gains[i];
   Rotate(gained);
-  float scale = Magnitude(gained, kGroup) / (kZero - 1) + 1e-30f;
+  float scale = Scale(gained, kGroup, kZero - 1);
   for (int i = 0; i < kGroup; i += kLanes)
-    Store(bytes + i, __builtin_convertvector(Round(Load(gained + i) * (1 / scale)) + kZero, Bytes));
+    Store(bytes + i, LowBytes(Round(Load(gained + i) * (1 / scale)) + kZero));
   return scale + 0 * gained[0];
 }
 
@@ -146,17 +128,17 @@ struct Inputs {
 template <int kRows>
 void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t column, const int8_t* ahead,
                   float* y) {
-  int64_t start = column / kPanel * w.inputs, inset = column % kPanel, groups = w.inputs / kGroup;
+  int64_t start = column / kPanel * w.inputs, inset = column % kPanel;
   const int8_t* values = w.values + start * kPanel + 4 * inset;
-  const int32_t* offsets = w.offsets + start / kGroup * kPanel + inset;
+  const int32_t* offsets = w.offsets + start / kStretch * kPanel + inset;
   const uint8_t* bytes = &x.bytes[first * w.inputs];
   Floats totals[kRows][kTileVectors] = {};
-  for (int64_t group = 0; group < groups; ++group, offsets += kPanel) {
-    Ints sums[kRows][kTileVectors];
+  for (int64_t input = 0; input < w.inputs; input += kStretch, offsets += kPanel) {
+    Sums sums[kRows][kTileVectors];
     UNROLLED for (int r = 0; r < kRows; ++r) {
-      UNROLLED for (int v = 0; v < kTileVectors; ++v) sums[r][v] = Load<Ints>(offsets + v * kLanes);
+      UNROLLED for (int v = 0; v < kTileVectors; ++v) sums[r][v] = Load<Sums>(offsets + v * kLanes);
     }
-    for (int i = 0; i < kGroup; i += 4, bytes += 4, values += 4 * kPanel, ahead += kPanel) {
+    for (int i = 0; i < kStretch; i += 4, bytes += 4, values += 4 * kPanel, ahead += kPanel) {
       Prefetch(ahead, kPanel);
       UNROLLED for (int r = 0; r < kRows; ++r) {
         Bits four = INTRINSIC(set1_epi32)(Load<int32_t>(bytes + r * w.inputs));
@@ -166,9 +148,9 @@ void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t colu
       }
     }
     UNROLLED for (int r = 0; r < kRows; ++r) {
-      Floats scale = Splat(x.scales[(first + r) * groups + group]);
+      Floats scale = Splat(x.scales[uint64_t((first + r) * w.inputs + input) / kGroup]);
       UNROLLED for (int v = 0; v < kTileVectors; ++v) {
-        totals[r][v] = MultiplyAdd(ToFloats(sums[r][v]), scale, totals[r][v]);
+        totals[r][v] = MultiplyAdd(ToFloats(Widened(sums[r][v])), scale, totals[r][v]);
       }
     }
   }

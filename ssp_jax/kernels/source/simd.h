@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #ifdef __AVX512BW__
 constexpr int kLanes = 16;
@@ -86,11 +87,22 @@ inline float Greatest(Floats x) { return _mm512_reduce_max_ps(x); }
 inline Floats Permute(Floats x, Ints lanes) { return _mm512_permutexvar_ps(Bits(lanes), x); }
 inline float Sum(Floats x) { return _mm512_reduce_add_ps(x); }
 inline bool AnyAbove(Floats x, float bound) { return _mm512_cmp_ps_mask(x, Splat(bound), _CMP_GT_OQ); }
+inline Shorts LowShorts(Ints x) { return __builtin_convertvector(x, Shorts); }
+inline Bytes LowBytes(Ints x) { return __builtin_convertvector(x, Bytes); }
 #else
 inline float Greatest(Floats x) { return std::max({x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]}); }
 inline Floats Permute(Floats x, Ints lanes) { return _mm256_permutevar8x32_ps(x, Bits(lanes)); }
 inline float Sum(Floats x) { return ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7])); }
 inline bool AnyAbove(Floats x, float bound) { return _mm256_movemask_ps(Floats(x > bound)); }
+// GCC would convert the lanes one by one.
+inline Shorts LowShorts(Ints x) {
+  Bits low = Bits(x & UINT16_MAX);
+  return Shorts(_mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
+}
+inline Bytes LowBytes(Ints x) {
+  HalfBits shorts = HalfBits(LowShorts(x & UINT8_MAX));
+  return Bytes(_mm_cvtsi128_si64(_mm_packus_epi16(shorts, shorts)));
+}
 #endif
 
 // NaNs are passed over.
