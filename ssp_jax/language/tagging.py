@@ -49,6 +49,9 @@ _BEFORE_INFINITIVE = _words(
     "able unable how want wants need needs try tries like wish have has failed here tap click"
 )
 _PHRASE_ENDS = _PREPOSITIONS | _AUXILIARIES | _words(". ! ? : ; ) to that")
+FUNCTION_WORDS = (
+    _PREPOSITIONS | _AUXILIARIES | _SUBORDINATORS | _words("shall might nor within against whose")
+)
 _VERBS_WITH_OF = "approve", "consist", "dispose", "inform", "notif", "think"
 _LY = re.compile(r".{4,}(?<![bp])ly")
 _ADJECTIVE = re.compile(r"new|old|last|latest|same|other|own|current|.{3,}(ous|ful|[ai]ble|ical)")

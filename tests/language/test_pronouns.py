@@ -43,10 +43,11 @@ def test_one_german_personal_pronoun_follows_the_noun_unless_it_fits_another(tex
         ("Changez la [gaine] s'il est usé.", "feminine", "Changez la gaine si elle est usée."),
         ("Ôtez le [capot] et lavez-la.", "masculine", "Ôtez le capot et lavez-le."),
         ("Ouvrez l'[analyse] pour le modifier.", "feminine", "Ouvrez l'analyse pour la modifier."),
+        ("Ôtez la [gaine] pour le laver s'il fuit.", "feminine", "Ôtez la gaine pour la laver si elle fuit."),
         ("Ôtez la [gaine] du câble s'il est usé.", "feminine", None),
         ("Ôtez la [gaine] et le couvercle.", "feminine", None),
     ],
 )
 def test_a_french_pronoun_follows_the_noun_unless_it_fits_another(text, gender, right):
     plain, noun = marked(text)
-    assert pronouns.french_personals(plain, noun, gender, 1) == [right or plain]
+    assert pronouns.french_personals(plain, noun, gender, 2) == [right or plain]

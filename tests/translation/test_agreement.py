@@ -121,14 +121,14 @@ def test_a_noun_without_an_article_agrees_with_its_adjective_and_preposition(sou
 
 @pytest.mark.parametrize(
     ("continued", "taken"),
-    [("est vide et fermée", "est vide et fermée"), ("est vide et close", "est vide et fermé")],
+    [("reste vide et fermée", "reste vide et fermée"), ("reste vide et close", "reste vide et fermé")],
 )
 def test_what_follows_a_noun_of_another_gender_is_searched_again_and_taken_if_it_inflects_anew(
     continued, taken
 ):
     outputs = {
-        "Le dossier est vide et fermé.": -1,
-        "Le chemise est vide et fermé.": -2,
+        "Le dossier reste vide et fermé.": -1,
+        "Le chemise reste vide et fermé.": -2,
         f"La chemise {continued}.": -3,
     }
     table = {"The chemise is empty and closed.": outputs}
@@ -220,6 +220,16 @@ def test_a_free_translation_in_the_glossarys_gender_stays(free):
     ("source", "language", "target", "wrong", "right"),
     [
         ("We need a tool.", "de", "Beleg", "Wir brauchen ein Beleg.", "Wir brauchen einen Beleg."),
+        ("It is in the tool.", "de", "Gebiet", "Es liegt in Gebiet.", "Es liegt im Gebiet."),
+        ("It is in tool 3.", "de", "Gebiet", "Es liegt in Gebiet 3.", None),
+        (
+            "Stop using the tool.",
+            "de",
+            "Gerät",
+            "Hör auf, die Gerät zu nutzen.",
+            "Hör auf, das Gerät zu nutzen.",
+        ),
+        ("The tool must fit.", "de", "Schalter", "Die Schalter muss passen.", "Der Schalter muss passen."),
         ("That is a tool.", "de", "Beleg", "Das Ergebnis ist ein Beleg.", None),
         ("A tool appears.", "de", "Beleg", "In der Liste erscheint ein Beleg.", None),
         ("Take a tool that fits.", "de", "Gerät", "Nimm ein Gerät, der passt.", "Nimm ein Gerät, das passt."),

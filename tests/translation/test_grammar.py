@@ -310,6 +310,9 @@ def test_forcing_copies_no_source_word_that_the_free_output_translated(free, tak
     ("source", "wrong", "right"),
     [
         ("The motor does not start.", "Der Motor ist nicht anspringen.", "Der Motor springt nicht an."),
+        ("Did the motor start?", "Ist der Motor anspringen?", "Ist der Motor angesprungen?"),
+        ("The motor did not start.", "Der Motor angesprungene nicht.", "Der Motor sprang nicht an."),
+        ("The motor is not starting.", "Der Motor ist nicht anspringen.", "Der Motor springt nicht an."),
         ("Start the motor.", "Anspringen des Motors.", "Springen Sie den Motor an."),
     ],
 )

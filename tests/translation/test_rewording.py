@@ -18,7 +18,7 @@ from tests.table_backend import translate_line
 )
 def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, forced, right):
     outputs = {"Zeigen Sie die Zeilen.": -1, right: -9, forced: -2}
-    assert translate_line("Expand the rows.", outputs, Term("expand", (verb,)))[0].text == right
+    assert translate_line("Expand the rows", outputs, Term("expand", (verb,)))[0].text == right
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from typing import Literal, TypeAlias
 
 Gender: TypeAlias = Literal["masculine", "feminine", "neuter"]
 Number: TypeAlias = Literal["singular", "plural"]
-Tense: TypeAlias = Literal["present", "past"]
+# An "active past" has its subject and is no attribute, as "sent" is in "the files sent".
+Tense: TypeAlias = Literal["present", "past", "active past"]
 
 GENDERS: tuple[Gender, ...] = "masculine", "feminine", "neuter"
 

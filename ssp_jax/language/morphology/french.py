@@ -25,8 +25,8 @@ _LITERARY = re.compile(r".+([âîû](t|mes|tes)|[èiu]rent|ass(e|es|ent|ions|iez
 _OTHER_TENSE = {
     ("present", True): "|ée?s?",
     ("present", False): "|(is|it|ert|[^q]u)es?|[mr]is|[^q]us?",
-    ("past", True): "|[^é]e|[^i]ent",
-    ("past", False): "",
+    ("past", True): "|[^é]e|[^i]ent|ant",
+    ("past", False): "|ant",
 }
 _RARE = 1 / 200  # Of the lemma's frequency.
 
@@ -62,7 +62,9 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
 def forms_in_tense(verb: str, inflected: list[tuple[str, ...]], tense: Tense) -> list[tuple[str, ...]]:
     """Those of a verb's `inflected` forms that may translate a third person or a past."""
     infinitive = re.sub("^(se |s')", "", verb).split()[0]
-    other_tense = _OTHER_TENSE[tense, infinitive.endswith("er")]
+    other_tense = _OTHER_TENSE[tense.removeprefix("active "), infinitive.endswith("er")]
+    if tense != "present" and infinitive.endswith("ir"):
+        other_tense += "|[^a]it"  # "Bannit" would pass for the participle.
     other = re.compile(f"{re.escape(infinitive)}|.+(ra|ront|ez|ons{other_tense})")
     return [form for form in inflected if not other.fullmatch(form[0].split()[0])]
 

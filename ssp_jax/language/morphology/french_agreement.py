@@ -36,8 +36,13 @@ de d' de d' de d'
 chaque chaque chaque chaque - -
 - - - - certains certaines
 - - - - plusieurs plusieurs
+- - - - l'un_des l'une_des
+- - - - chacun_des chacune_des
+- - - - tous_ces toutes_ces
+- - - - tous_vos toutes_vos
 """
 _ROWS = [[cell.replace("_", " ") for cell in row.split()] for row in _DETERMINERS.strip().splitlines()]
+_ROWS += [[*"----", number, number] for number in ("deux", "trois", "quatre", "cinq", *"23456789")]
 _BEFORE_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil"}
 # Those that stand before their noun. Any other word there may be the noun that the term qualifies.
 _LEADING_ADJECTIVE = (
@@ -46,11 +51,11 @@ _LEADING_ADJECTIVE = (
     r"|bon(?:ne)?|mauvaise?|différente?|diverse?|nombreu(?:x|se)|propre|présente?)s?"
 )
 _DETERMINER = "|".join(
-    cell.replace("'", "['’]") if cell.endswith("'") else f"{cell} "
+    cell.replace("'", "['’]") + " " * (not cell.endswith("'"))
     for cell in {cell for row in _ROWS for cell in row} - {"-"}
 )
 _OPENING = re.compile(
-    rf"(?i)(?<![\w-])(?<!\bl['’])(?P<determiner>{_DETERMINER})"
+    rf"(?i)(?<![\w.-])(?<!\bl['’])(?P<determiner>{_DETERMINER})"
     rf"(?P<adjectives>(?:{_LEADING_ADJECTIVE} ){{0,2}})\Z"
 )
 _CLAUSE = re.compile(r"[\w '’-]*\Z")
@@ -62,10 +67,12 @@ _LINKS = frozenset({"à", "au", "aux", "avec", "d", "dans", "de", "des", "du", "
 _ADVERBS = frozenset({"bien", "mal", "moins", "pas", "peu", "plus", "point", "tout", "être", "été"})
 _CLAUSE_START = re.compile(r"(?i)(?:^|, |\b(?:si|que|lorsque|quand|car) )\Z")
 _PREDICATE = re.compile(
-    r" (?:ne |n['’])?(?:(?:est|était|sera|soit)(?: pas| plus)?"
-    r"|(?:a|avait|doit|devra|peut|pourra)(?: pas| plus)? (?:été|(?:pu )?être))"
-    r"(?: déjà| trop| très| \w+ment)? (\w+)(?= (?P<next>\w+)|)"
+    r" (?:ne |n['’])?(?P<verb>est|sont|(?:étai|soi|avai)(?:t|ent)|(?:se|dev|pour)r(?:a|ont)|a|ont"
+    r"|doi(?:t|vent)|peu(?:t|vent))(?: pas| plus)?"
+    r"(?P<be> été| (?:pu )?être)?(?: déjà| trop| très| \w+ment)?"
+    r" (?P<first>\w+)(?: (?:et|ou) (?P<second>\w+ée?s?\b))?(?= (?P<next>\w+)|)"
 )
+_COPULA = re.compile("est|sont|(?:étai|soi)(?:t|ent)|ser(?:a|ont)")
 _REACH = 80  # In characters before a noun.
 
 
@@ -92,7 +99,7 @@ def agreeing(text: str, noun: Span, gender: Gender | None = None) -> list[str]:
             new = new.replace("'", "’") if "’" in text else new
             phrase = new + ("" if new[-1] in "'’" else " ") + " ".join(words)
             agreed = text[: opening.start()] + phrase + text[noun[1] :]
-            if each.number == "singular" and _CLAUSE_START.search(text, 0, opening.start()):
+            if _CLAUSE_START.search(text, 0, opening.start()):
                 agreed = with_agreeing_predicate(agreed, opening.start() + len(phrase), each.gender)
             found += [agreed] * (new != "-")
     return list(dict.fromkeys(found))
@@ -126,12 +133,17 @@ def with_agreeing_adjective(text: str, adjective: Span) -> str:
 
 
 def with_agreeing_predicate(text: str, subject_end: int, gender: Gender) -> str:
-    """`text` with the participle or adjective after a subject in the singular and "être" in its gender."""
+    """`text` with the participles or adjectives after a subject and "être" in its gender."""
     found = _PREDICATE.match(text, subject_end)
-    if not found or found[1] in _ADVERBS or declined_adjective(found["next"] or ""):  # As in "fort utile".
+    if not found or not (found["be"] or _COPULA.fullmatch(found["verb"])):
         return text
-    form = declined_adjective(found[1]).get(Features(gender, "singular"), found[1])
-    return text[: found.start(1)] + form + text[found.end(1) :]
+    if found["first"] in _ADVERBS or declined_adjective(found["next"] or ""):  # As in "fort utile".
+        return text
+    features = Features(gender, "plural" if found["verb"].endswith("nt") else "singular")
+    for part in filter(found.group, ("second", "first") if declined_adjective(found["first"]) else ()):
+        form = declined_adjective(found[part]).get(features, found[part])
+        text = text[: found.start(part)] + form + text[found.end(part) :]
+    return text
 
 
 def with_negation_first(text: str, infinitive: Span) -> str:

@@ -59,6 +59,7 @@ _LABEL_START = re.compile(r"(?:^|[:(„]|: )\Z")
 _NO_ADJECTIVE = re.compile(".*(einander|jenige[nrsm]?|selbe[nrsm]?)")
 _ENDING = re.compile("e[nrsm]?$")
 _RELATIVE_PRONOUNS = frozenset({"der", "die", "das", "dem", "den", "welche", "welcher", "welches"})
+_NOUN_AND_COMMA = re.compile(r" (?!Sie\b)[A-ZÄÖÜ].*, \Z|^[\w-]+, \Z")
 _ONLY_PLURAL = tuple(german_noun_list.ONLY_PLURAL.lower().split())
 _REACH = 120  # In characters before a noun.
 
@@ -102,8 +103,22 @@ def agreeing(
         for cell in itertools.product(columns, cases)
         if cell in determiners
     ]
-    is_in_doubt = opening.determiner in _RELATIVE_PRONOUNS and text.endswith(", ", 0, opening.start)
+    # A relative pronoun has a noun before it, and no bare singular after it that can be counted.
+    is_in_doubt = opening.determiner in _RELATIVE_PRONOUNS and number != "singular"
+    is_in_doubt = is_in_doubt and _NOUN_AND_COMMA.search(text, 0, opening.start) is not None
     return list(dict.fromkeys([text] * is_in_doubt + found))
+
+
+def with_article(text: str, noun: Span, lemma: str, gender: Gender | None = None) -> list[str]:
+    """For a singular that follows its preposition directly, `text` with the definite article in each case."""
+    start, end = noun
+    if "".join(text[:start].split()[-1:]).lower() not in _GOVERNED:
+        return []
+    found = (
+        agreeing(f"{text[:start]}{article} {text[start:]}", (start + 4, end + 4), lemma, "singular", gender)
+        for article in ("die", "der")
+    )
+    return list(dict.fromkeys(itertools.chain(*found)))
 
 
 def _opening(text: str, noun: int) -> _Opening | None:

@@ -75,7 +75,8 @@ def forms_in_tense(verb: str, tense: Tense) -> list[tuple[str, ...]]:
     forms = _conjugate(base, lead)
     if tense == "present":
         return _finite(lead, forms.third)
-    participles = [(lead + forms.participle + ending,) for ending in ("", *_ATTRIBUTIVE_ENDINGS)]
+    endings = ("", *_ATTRIBUTIVE_ENDINGS) if tense == "past" else ("",)
+    participles = [(lead + forms.participle + ending,) for ending in endings]
     return [*participles, *(form for word in forms.pasts for form in _finite(lead, word))]
 
 

@@ -63,6 +63,7 @@ def french_personals(text: str, noun: Span, gender: Gender, count: int) -> list[
     corrections = dict(zip(_FRENCH[wrong], _FRENCH[gender], strict=True))
     for each in reversed(pronouns):
         rivals = [n[1] for n in _FRENCH_NOUN.finditer(text, 0, each.start()) if n.end() != noun[0]]
+        rivals = list(itertools.filterfalse(_is_french_verb, rivals))
         word = corrections.get(each[0].replace("’", "'"))
         if word and all(own.gender != wrong for rival in rivals for own in noun_features(rival)):
             text = with_agreeing_predicate(_replaced(text, [each], [word]), each.start() + len(word), gender)

@@ -23,7 +23,7 @@ from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import with_likeliest
-from ssp_jax.translation.strategies.source_grammar import is_last_part, source_number
+from ssp_jax.translation.strategies.source_grammar import is_definite, is_last_part, source_number
 
 _WORD_START = re.compile(r"[\w-]*\Z")
 _SMALL_WORD = re.compile(r"(?:\b[a-zäöü]\w*|^\w+) \Z")
@@ -75,6 +75,8 @@ def _in_german(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     if number == "singular" and not is_last_part(term, draft.segment.text, src_lang):
         number = None  # A "space list" may be a "Liste der Spaces".
     texts = german_agreement.agreeing(text, (start, end), lemma, number, gender)
+    if not texts and number == "singular" and is_definite(term, draft.segment.text):
+        return german_agreement.with_article(text, (start, end), lemma, gender)
     # Words that the free translation had too were chosen for its noun, and may fit this one in another case.
     is_kept = " ".join(text[:start].split()[-1:]).lower() in draft.free.text.lower().split()
     return texts if is_kept or text not in texts else [text]

@@ -6,11 +6,18 @@ from ssp_jax.language.dictionary import is_content_word
 from ssp_jax.language.inflection import is_countable
 from ssp_jax.language.morphology.english import is_verb_form
 from ssp_jax.language.morphology.features import Number, Tense
-from ssp_jax.language.tagging import possible_parts_of_speech
+from ssp_jax.language.tagging import FUNCTION_WORDS, possible_parts_of_speech
 from ssp_jax.terms.term import Term
 
 _NEXT_WORD = re.compile(r"[ -](\w+)")
-_NEGATED = re.compile(r"\b(does|did)(?: not|n['’]t) (?:\w+ly )?\Z")
+# In a negation, or in a question with a short subject.
+_DO_SUPPORT = re.compile(
+    r"\b(does|did)(?: not|n['’]t) (?:\w+ly )?\Z"
+    r"|^(?:(?:Wh\w+|How) )?([Dd]oes|[Dd]id) (?:(?:the|an?|this|my|your) )?\w+ \Z"
+)
+# Without "not", it may be a gerund: "the next step is testing".
+_NEGATED_PROGRESSIVE = re.compile(r"\bis(?: not|n['’]t| no longer| still| now| currently) \Z")
+_OBJECT = re.compile(r" (?:the|an?|its|their|your|our|all|no) ")
 _RELATIVE = re.compile(r",? (?:that|(?:[a-z]+ )?which|whom?)\b")
 _IT = re.compile(r"\bit\b(?!['’])")
 # "It" stands for no noun in "it is safe to", "it takes an hour" or "it rains".
@@ -35,12 +42,15 @@ def source_tense(term: Term, text: str, language: str) -> Tense | None:
     """Only for a third person and for a past. Any other English form stands for too many."""
     if not term.span or language != "en" or "verb" not in possible_parts_of_speech(text, term.span, "en"):
         return None
-    written, verb = (each.lower().split()[0] for each in (text[slice(*term.span)], term.source))
-    if written == verb and (negated := _NEGATED.search(text, 0, term.span[0])):
-        return "present" if negated[1] == "does" else "past"
-    if written.endswith("ing") or not is_verb_form(written, verb):
+    (start, end), verb = term.span, term.source.lower().split()[0]
+    written = text[start:end].lower().split()[0]
+    if written == verb and (do := _DO_SUPPORT.search(text, 0, start)):
+        return "present" if (do[1] or do[2]).lower() == "does" else "active past"
+    if not is_verb_form(written, verb):
         return None
-    return "present" if written.endswith("s") else "past"
+    if written.endswith("ing"):
+        return "present" if _NEGATED_PROGRESSIVE.search(text, 0, start) else None
+    return "present" if written.endswith("s") else "active past" if _OBJECT.match(text, end) else "past"
 
 
 def is_last_part(term: Term, text: str, language: str) -> bool:
@@ -48,7 +58,7 @@ def is_last_part(term: Term, text: str, language: str) -> bool:
     if not term.span or language != "en":
         return False
     following = _NEXT_WORD.match(text, term.span[1])
-    return not (following and is_content_word(following[1], language))
+    return not (following and is_content_word(following[1], language) and following[1] not in FUNCTION_WORDS)
 
 
 def is_imperative(term: Term, text: str) -> bool:
@@ -69,3 +79,7 @@ def pronouns_after(term: Term, text: str) -> int:
     if not 0 < count <= _MOST_PRONOUNS or _EMPTY_IT.search(text):
         return 0
     return count * (source_number(term, text, "en") != "plural")
+
+
+def is_definite(term: Term, text: str) -> bool:
+    return bool(term.span and text[: term.span[0]].lower().split()[-1:] == ["the"])
