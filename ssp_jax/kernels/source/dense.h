@@ -138,6 +138,7 @@ void MultiplyTile(const Inputs& x, int64_t first, const Weights& w, int64_t colu
     UNROLLED for (int r = 0; r < kRows; ++r) {
       UNROLLED for (int v = 0; v < kTileVectors; ++v) sums[r][v] = Load<Sums>(offsets + v * kLanes);
     }
+#pragma GCC unroll 1  // Unrolled, the sums would be reordered, and spill from the registers.
     for (int i = 0; i < kStretch; i += 4, bytes += 4, values += 4 * kPanel, ahead += kPanel) {
       Prefetch(ahead, kPanel);
       UNROLLED for (int r = 0; r < kRows; ++r) {
