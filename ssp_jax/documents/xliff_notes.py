@@ -2,17 +2,15 @@
 
 import html
 import itertools
-import re
 from collections.abc import Iterator, Mapping
 
 from ssp_jax.formats import xliff
 from ssp_jax.formats.xliff import XliffSegment
-from ssp_jax.formats.xml import Element, plain_text
+from ssp_jax.formats.xml import Element, fit_for_xml, plain_text
 from ssp_jax.formats.xml_text import Edit, XmlText, set_attributes
 from ssp_jax.results import MemoryMatch, Translation
 
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def version_1_notes(
@@ -97,4 +95,4 @@ def _element(name: str, content: str, attributes: Mapping[str, str]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return html.escape(_NOT_XML.sub(" ", text), quote=False)
+    return html.escape(fit_for_xml(text), quote=False)

@@ -14,11 +14,19 @@ from ssp_jax.formats.lines import tidy
 
 Element: TypeAlias = Any  # lxml's element class is private.
 
+NOT_IN_XML = frozenset({*range(32), 0xFFFE, 0xFFFF} - set(b"\t\n\r"))  # Not even as references.
+
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 # In TMX and XLIFF these hold the markup of the original document, not text.
 _CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}
+_AS_SPACES = dict.fromkeys(NOT_IN_XML, " ")
 _IS_TOO_DEEP = etree.XPath("/".join("*" * 256))
 _BREAK = re.compile(r"^(xlf:|x-)?(lb|br|tab)$|^<br\b", re.IGNORECASE)
+
+
+def fit_for_xml(text: str) -> str:
+    """`text` with a space for each character that XML cannot hold."""
+    return text.translate(_AS_SPACES)
 
 
 def read_elements(

@@ -12,6 +12,7 @@ from typing import Literal, TypeAlias
 import regex
 
 from ssp_jax.errors import UserError, option, require
+from ssp_jax.formats.xml import NOT_IN_XML
 from ssp_jax.language.words import UNSPACED, is_word_character
 from ssp_jax.markup.codes import WORD_KINDS, Code, Kind, find_codes, find_tags, pair_up
 from ssp_jax.markup.overlay import Finders, overlay, spelt_characters
@@ -26,7 +27,6 @@ _COUNT = re.compile(r"%(?:[^%]*[diuf]|<PRI\w+>)")
 _STAND_IN = re.compile(r"[Xx]?\d+")
 _HANGUL = regex.compile(r"\p{Hangul}")
 _UNSPACED = regex.compile(UNSPACED, regex.V1)
-_NOT_XML = {*range(32), 0xFFFE, 0xFFFF} - set(b"\t\n\r")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -257,4 +257,4 @@ def _escapes(characters: Sequence[tuple[str, str]], is_xml: bool) -> dict[int, s
     escapes: dict[int, str | None] = {ord("&"): "&amp;", ord("<"): "&lt;", ord(">"): "&gt;"}
     escapes |= {ord(c): c for spelling, c in characters if spelling == c and not is_xml}
     escapes |= {ord(c): spelling for spelling, c in characters if spelling != c and c != " "}
-    return escapes | dict.fromkeys(_NOT_XML)
+    return escapes | dict.fromkeys(NOT_IN_XML)

@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import IO, TypeAlias
 
@@ -12,7 +11,7 @@ from lxml.builder import E
 
 from ssp_jax.errors import UserError
 from ssp_jax.formats.lines import tidy
-from ssp_jax.formats.xml import Element
+from ssp_jax.formats.xml import Element, fit_for_xml
 from ssp_jax.storage import PathLike, whole_file
 from ssp_jax.terms.cells import SEPARATOR, as_text, is_placeholder, join_cell
 from ssp_jax.terms.readers.marks import is_answer, says_untranslated
@@ -22,7 +21,6 @@ Notes: TypeAlias = Mapping[str, str | int | float]  # Further columns by heading
 Rows: TypeAlias = Sequence[tuple[Term, Notes]]
 
 _OTHER_FORMATS = (".xls", ".ods", ".tmx", ".xml", ".gz", ".zip")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -37,7 +35,8 @@ def write_glossary(path: PathLike, rows: Rows, src_lang: str, tgt_lang: str) -> 
     suffix = os.path.splitext(path)[1].lower()
     if suffix in (".tbx", ".xlsx"):
         for term, _ in rows:
-            if _NOT_IN_XML.search("".join([term.source, *term.targets, *term.forbidden, *term.forms])):
+            texts = "".join([term.source, *term.targets, *term.forbidden, *term.forms])
+            if fit_for_xml(texts) != texts:
                 raise UserError(f"{path} cannot hold the control character in {term.source!r}. Write TSV.")
         with whole_file(path, "wb") as file:
             (_write_tbx if suffix == ".tbx" else _write_workbook)(file, rows, src_lang, tgt_lang)
@@ -87,7 +86,7 @@ def _gender_cell(term: Term) -> str:
 
 
 def _note(value: object) -> str:
-    return tidy(_NOT_IN_XML.sub(" ", str(value)))
+    return tidy(fit_for_xml(str(value)))
 
 
 def _write_workbook(file: IO[bytes], rows: Rows, src_lang: str, tgt_lang: str) -> None:

@@ -15,8 +15,8 @@ _DO_SUPPORT = re.compile(
     r"\b(does|did)(?: not|n['’]t) (?:\w+ly )?\Z"
     r"|^(?:(?:Wh\w+|How) )?([Dd]oes|[Dd]id) (?:(?:the|an?|this|my|your) )?\w+ \Z"
 )
-# Without "not", it may be a gerund: "the next step is testing".
-_NEGATED_PROGRESSIVE = re.compile(r"\bis(?: not|n['’]t| no longer| still| now| currently) \Z")
+# After a bare "is", it may be a gerund: "the next step is testing".
+_PROGRESSIVE = re.compile(r"\bis(?: not|n['’]t| no longer| still| now| currently) \Z")
 _OBJECT = re.compile(r" (?:the|an?|its|their|your|our|all|no) ")
 _RELATIVE = re.compile(r",? (?:that|(?:[a-z]+ )?which|whom?)\b")
 _IT = re.compile(r"\bit\b(?!['’])")
@@ -49,7 +49,7 @@ def source_tense(term: Term, text: str, language: str) -> Tense | None:
     if not is_verb_form(written, verb):
         return None
     if written.endswith("ing"):
-        return "present" if _NEGATED_PROGRESSIVE.search(text, 0, start) else None
+        return "present" if _PROGRESSIVE.search(text, 0, start) else None
     return "present" if written.endswith("s") else "active past" if _OBJECT.match(text, end) else "past"
 
 
