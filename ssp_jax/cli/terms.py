@@ -210,14 +210,13 @@ def _describe(term: Term, *, with_conditions: bool = False) -> str:
     parts = [f"{term.source} -> {' | '.join(term.targets) or '(anything)'}"]
     if term.forms:
         parts.append(f"[forms: {' | '.join(term.forms)}]")
+    parts += (f"[{text}: {gender}]" for text, gender in term.genders)
     if term.forbidden:
         parts.append(f"[never: {' | '.join(term.forbidden)}]")
     if term.strength != "required":
         parts.append(f"[{term.strength}]")
     if with_conditions and term.part_of_speech:
         parts.append(f"[{term.part_of_speech}]")
-    if with_conditions:
-        parts += (f"[{text}: {gender}]" for text, gender in term.genders)
     if with_conditions and term.case_sensitive:
         parts.append("[case-sensitive]")
     return "  ".join(parts)
