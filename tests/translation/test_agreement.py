@@ -221,6 +221,7 @@ def test_a_free_translation_in_the_glossarys_gender_stays(free):
     [
         ("We need a tool.", "de", "Beleg", "Wir brauchen ein Beleg.", "Wir brauchen einen Beleg."),
         ("It is in the tool.", "de", "Gebiet", "Es liegt in Gebiet.", "Es liegt im Gebiet."),
+        ("It is in the tool and the town.", "de", "Gebiet", "Es liegt in Gebiet und Stadt.", None),
         ("It is in tool 3.", "de", "Gebiet", "Es liegt in Gebiet 3.", None),
         (
             "Stop using the tool.",
