@@ -131,6 +131,7 @@ def _read_table(tensor: StoredTensor, size: int) -> np.ndarray:
     rows, width = tensor.shape
     table = aligned_array((max(size, rows), width))
     sample = tensor.read(table[:rows])[:: rows // _SAMPLED_ROWS + 1]
-    noise = np.random.default_rng(0).standard_normal((len(table) - rows, width), np.float32)
-    table[rows:] = sample.mean(0) + sample.std(0) * noise
+    if size > rows:
+        noise = np.random.default_rng(0).standard_normal((size - rows, width), np.float32)
+        table[rows:] = sample.mean(0) + sample.std(0) * noise
     return table
