@@ -3,10 +3,7 @@
 import pytest
 
 from ssp_jax.language.morphology import french_agreement, german_agreement
-
-
-def marked(text):
-    return text.replace("[", "").replace("]", ""), (text.index("["), text.index("]") - 1)
+from tests.language.marking import marked
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,7 @@
 import pytest
 
 from ssp_jax.language.morphology import pronouns
-
-
-def marked(text):
-    start, end = text.index("["), text.index("]") - 1
-    return text.replace("[", "").replace("]", ""), (start, end)
+from tests.language.marking import marked
 
 
 @pytest.mark.parametrize(

@@ -163,15 +163,15 @@ def forced_places(draft: Draft, context: Context) -> dict[int, Span]:
 
 async def with_likeliest(draft: Draft, texts: Sequence[str], context: Context) -> Draft:
     """The draft with the best of these rewordings of its output that lose no term and can be scored."""
-    terms, matcher, vocabulary = draft.segment.terms, context.matcher, context.models.vocabulary
-
-    def is_sound(text: str) -> bool:
-        return not vocabulary.missing_characters(text, "target") - context.missing_letters and (
-            matcher.locate(terms, text).count(None) <= matcher.locate(terms, draft.best.text).count(None)
-        )
-
     if set(texts) <= {draft.best.text}:
         return draft
+    terms, matcher, vocabulary = draft.segment.terms, context.matcher, context.models.vocabulary
+    unmet = matcher.locate(terms, draft.best.text).count(None)
+
+    def is_sound(text: str) -> bool:
+        unspellable = vocabulary.missing_characters(text, "target") - context.missing_letters
+        return not unspellable and matcher.locate(terms, text).count(None) <= unmet
+
     rivals = await gather(as_candidate(text, draft, context) for text in texts if is_sound(text))
     best = max(rivals, key=context.log_probability, default=draft.best)
     others = [candidate for candidate in draft.candidates[1:] if candidate.text != best.text]

@@ -12,19 +12,25 @@ from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.agreement import german_noun
 from ssp_jax.translation.strategies.constrained import forced_places, with_likeliest
-from ssp_jax.translation.strategies.source_grammar import has_relative_clause, pronouns_after
+from ssp_jax.translation.strategies.source_grammar import has_relative_clause, pronouns_after, source_number
 
 
 async def make_pronouns_agree(draft: Draft, context: Context) -> Draft:
     rewordings = {"de": _in_german, "fr": _in_french}.get(context.matcher.language)
     if not rewordings or base_language(context.models.languages[0]) != "en" or draft.best == draft.free:
         return draft
-    terms, forced = draft.segment.terms, forced_places(draft, context)
-    for i in (i for i, term in enumerate(terms) if i in forced or term.genders):
+    terms, source = draft.segment.terms, draft.segment.text
+    antecedents = [i for i, term in enumerate(terms) if _is_antecedent(term, source)]
+    forced = forced_places(draft, context) if antecedents else {}
+    for i in (i for i in antecedents if i in forced or terms[i].genders):
         if place := context.matcher.locate(terms, draft.best.text)[i]:
-            texts = rewordings(terms[i], place, draft.best.text, draft.segment.text)
-            draft = await with_likeliest(draft, texts, context)
+            draft = await with_likeliest(draft, rewordings(terms[i], place, draft.best.text, source), context)
     return draft
+
+
+def _is_antecedent(term: Term, source: str) -> bool:
+    has_pronoun = has_relative_clause(term, source) or pronouns_after(term, source) > 0
+    return has_pronoun and source_number(term, source, "en") != "plural"
 
 
 def _in_german(term: Term, place: Span, text: str, source: str) -> list[str]:

@@ -67,18 +67,13 @@ def is_imperative(term: Term, text: str) -> bool:
 
 
 def has_relative_clause(term: Term, text: str) -> bool:
-    return (
-        bool(term.span and _RELATIVE.match(text, term.span[1]))
-        and source_number(term, text, "en") != "plural"
-    )
+    return bool(term.span and _RELATIVE.match(text, term.span[1]))
 
 
 def pronouns_after(term: Term, text: str) -> int:
-    """How often "it" follows a term in the singular. It is 0 if other pronouns may be mistaken for those."""
+    """How often "it" follows a term. It is 0 if other pronouns may be mistaken for those."""
     count = len(_IT.findall(text, term.span[1])) if term.span else 0
-    if not 0 < count <= _MOST_PRONOUNS or _EMPTY_IT.search(text):
-        return 0
-    return count * (source_number(term, text, "en") != "plural")
+    return count if count <= _MOST_PRONOUNS and not _EMPTY_IT.search(text) else 0
 
 
 def is_definite(term: Term, text: str) -> bool:
