@@ -12,7 +12,7 @@ from ssp_jax.terms.term import Term
 RemarkKind: TypeAlias = Literal["contradiction", "conflict", "duplicate", "misfire"]
 
 _UNFINISHED = re.compile(r"tb[acd]|todo|xxx+|\?+", re.IGNORECASE)
-_ANNOTATED = re.compile(r"\S \([^()A-Z]+\)$|\S \[[^]]+]|\w\(\w{1,3}\)|\S(;| /| :) \S|\w\*$")
+ANNOTATED = re.compile(r"\S \([^()A-Z]+\)$|\S \[[^]]+]|\w\(\w{1,3}\)|\S(;| /| :) \S|\w\*$")
 _MARKUP = re.compile(r"</\w+>|&#?\w+;|\*\*\w|[\0-\x1f]")
 _MOST_WORDS = 10
 
@@ -58,9 +58,9 @@ def _misfire(term: Term, common: Collection[str]) -> str | None:
     if source.lower() in common and not needs_capitals and term.strength == "required":
         if not term.part_of_speech:
             return "is a common word. Give it a part of speech, or make it suggested."
-    elif _ANNOTATED.search(source):
+    elif ANNOTATED.search(source):
         return "seems to hold a note or alternatives, and matches only a text that has them too."
-    elif annotated := list(filter(_ANNOTATED.search, term.targets + term.forbidden)):
+    elif annotated := list(filter(ANNOTATED.search, term.targets + term.forbidden)):
         return f"has {annotated[0]!r} as one translation, with its note or alternatives."
     elif len(source.split()) > _MOST_WORDS:
         return "is as long as a sentence, and will seldom match. It belongs in a translation memory."

@@ -14,7 +14,9 @@ from ssp_jax.formats.lines import tidy
 from ssp_jax.formats.xml import Element, fit_for_xml
 from ssp_jax.storage import PathLike, whole_file
 from ssp_jax.terms.cells import SEPARATOR, as_text, is_placeholder, join_cell
-from ssp_jax.terms.readers.marks import is_answer, says_untranslated
+from ssp_jax.terms.readers.concepts import Concept, ConceptTerm
+from ssp_jax.terms.readers.marks import Marks, is_answer, says_untranslated
+from ssp_jax.terms.readers.notation import plain_concepts
 from ssp_jax.terms.term import Term
 
 Notes: TypeAlias = Mapping[str, str | int | float]  # Further columns by heading, which the reader ignores.
@@ -65,7 +67,7 @@ def _table(rows: Rows, src_lang: str, tgt_lang: str) -> Iterator[list[str]]:
     yield list(map(as_text, [src_lang, tgt_lang, "strength", *used, *headings]))
     for term, notes in rows:
         yield [
-            _term_cell([term.source]),
+            _term_cell([term.source], is_literal=_looks_like_notation(term, src_lang, tgt_lang)),
             _term_cell(term.targets),
             term.strength,
             *(fill(term) for fill in used.values()),
@@ -73,11 +75,19 @@ def _table(rows: Rows, src_lang: str, tgt_lang: str) -> Iterator[list[str]]:
         ]
 
 
-def _term_cell(texts: Sequence[str], *, may_be_answer: bool = False) -> str:
+def _term_cell(texts: Sequence[str], *, may_be_answer: bool = False, is_literal: bool = False) -> str:
     """A separator at the end keeps a term such as "n/a" or a forbidden "no" from being read as a remark."""
     cell = join_cell(texts)
     is_remark = is_placeholder(cell) or says_untranslated(cell) or (may_be_answer and is_answer(cell))
-    return f"{cell} {SEPARATOR}" if cell and is_remark else cell
+    return f"{cell} {SEPARATOR}" if cell and (is_remark or is_literal) else cell
+
+
+def _looks_like_notation(term: Term, src_lang: str, tgt_lang: str) -> bool:
+    source = ConceptTerm(src_lang, term.source, Marks(part_of_speech=term.part_of_speech))
+    concept = Concept(
+        "", 0, [source], [ConceptTerm(tgt_lang, text) for text in term.targets + term.forbidden]
+    )
+    return plain_concepts(concept) != [concept]
 
 
 def _gender_cell(term: Term) -> str:

@@ -20,6 +20,7 @@ _SURELY_ADJECTIVE = re.compile(
     ".{2,}(iel|[io]nnel|inel|[iyu]eux|[oe]ureux|ial|mal|[tu]ral|ntal|[^m]inal|onal|[gd]ical|ian|quent)"
     "|brun|brut|chaud|cher|clair|commun|constant|digital|flou|innocent|lent|moyen|prêt|rond|violent"
 )
+_PREFIX = re.compile("^(?:télé|auto|pré|dés?|ré?|re|sur|sous-|co)(?=.{6})")
 _LITERARY = re.compile(r".+([âîû](t|mes|tes)|[èiu]rent|ass(e|es|ent|ions|iez))")
 # The endings that a form of a tense never has, in the first group of verbs and in the others.
 _OTHER_TENSE = {
@@ -97,6 +98,8 @@ def _is_verb(word: str, is_expected: bool) -> bool:
     if not (word.islower() and word.endswith(("er", "ir", "re"))):
         return False
     if is_expected or any(form.endswith(("ez", "ons", "ait")) for form in listed_forms(word, "fr")):
+        return True
+    if (stem := _PREFIX.sub("", word)) != word and not is_noun(word) and _is_verb(stem, False):
         return True
     return word.endswith(("iser", "ifier")) or (word.endswith("er") and frequency(word[:-2] + "ée", "fr") > 0)
 

@@ -93,6 +93,7 @@ class Marks:
     gender: Gender | None = None
     stars: int = 0  # IATE's reliability from 1 to 4, or 0 if not rated.
     unclear: tuple[str, ...] = ()  # The fields that were not understood, for a message.
+    is_literal: bool = False  # Whether its cell asks to be taken as it stands.
 
 
 UNMARKED = Marks()

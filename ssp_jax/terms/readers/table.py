@@ -1,6 +1,7 @@
 """A glossary as a table: a concept on each row, or on the rows that share a concept id."""
 
 import collections
+import dataclasses
 import logging
 import re
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ from ssp_jax.terms.cells import SEPARATOR, is_placeholder, split_cell, without_s
 from ssp_jax.terms.readers.concepts import Concept, ConceptFilter, ConceptTerm, Skipped
 from ssp_jax.terms.readers.field_columns import FieldColumn, find_field_columns, has_bare_marks
 from ssp_jax.terms.readers.marks import TermField, is_answer, parse_marks, parse_status, says_untranslated
+from ssp_jax.terms.readers.notation import without_notation
 from ssp_jax.terms.term import Strength
 
 logger = logging.getLogger(__name__)
@@ -40,7 +42,7 @@ def read_table_concepts(
             reader = _RowReader(table, layout, languages, separator)
             _point_out_separators(table, layout, separator)
             _point_out_lists_of_bans(table, layout, reader.fields, separator)
-            yield from _read_rows(table, layout, reader, filters)
+            yield from without_notation(_read_rows(table, layout, reader, filters))
 
 
 def _has_comments(table: InputTable) -> bool:
@@ -110,6 +112,10 @@ class _RowReader:
             targets = targets if any(says_untranslated(term.text) for term in sources) else []
         if sources and not targets:
             sources, targets = self._without_translation(cells, sides, sources)
+        if any(cell(cells, column).endswith(f" {SEPARATOR}") for column in (*sides[0], *sides[1])):
+            sources = [
+                term._replace(marks=dataclasses.replace(term.marks, is_literal=True)) for term in sources
+            ]
         if not self.fields:
             return Concept(self._name, line, sources, targets)
         domains = "; ".join(self._values(cells, "domain", sides[1]))
