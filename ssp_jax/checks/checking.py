@@ -111,7 +111,7 @@ class _LineChecker:
         parsed = parse_line(source, self.src_lang)
         if self.glossary is not None:
             matches = self.glossary.match(parsed.prose, lemmas=self.source_lemmas)
-            return choose_entries(parsed.prose, self.src_lang, matches)
+            return choose_entries(parsed.prose, self.src_lang, matches, self.tgt_lang)
         terms, declined = choose_senses(source, self.src_lang, line.terms)
         declined += filter(None, (declined_as_verbatim(term, parsed) for term in terms))
         return [term for term in terms if not any(term is each.term for each in declined)], declined

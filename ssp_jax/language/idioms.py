@@ -24,7 +24,7 @@ _IDIOMS = {
         (in order (?:to|that|not to))
         (in order for){_GAP} to
         (in (?:case|place|view|terms|respect|light|favou?r|charge) of)
-        (in the (?:case|event|light|course|wake|face|interests?|absence) of)
+        (in the (?:case|event|light|course|wake|face|form|interests?|absence) of)
         (in (?:case|the event that)) (?:you|the|an?|it|there|they|we)
         (in (?:any|which|either) case){_ALONE}
         (in (?:line|keeping|conjunction) with)
@@ -48,11 +48,12 @@ _IDIOMS = {
         ((?:long|medium|short)[\s-]term)
         (points? of view)
         {_BE} (subject to)
-        ({_TAKE} (?:due |full )?(?:account|care|advantage|note) of)
+        ({_TAKE} (?:due |full |proper )?(?:account|care|advantage|note),? (?:in particular,? )?of)
+        ({_TAKE} the form of)
         ({_TAKE} (?:place|effect|part in))
         {_TAKE}{_GAP} (into (?:account|consideration))
         (account (?:is|was|(?:shall|should|must|will|may|to) be)(?: \w+)? taken)
-        ({_MAKE} (?:use of|sense))
+        ({_MAKE} (?:use of|sense|provision for))
         ((?:keeps?|kept|keeping) track of)
         (?:bears?|borne|bearing|keeps?|kept|keeping){_GAP} (in mind)
     """,

@@ -3,10 +3,11 @@
 import functools
 from typing import TypeAlias
 
-from ssp_jax.language.dictionary import frequency, has_dictionary
+from ssp_jax.language.dictionary import frequency, has_dictionary, is_content_word
 from ssp_jax.language.morphology import (
     english,
     french,
+    french_lexicon,
     german,
     german_plurals,
     german_verbs,
@@ -65,6 +66,16 @@ def word_class(phrase: str, language: str) -> str | None:
     if words and language == "fr":
         return french.word_class(words[1] if words[0] == "se" and words[1:] else words[0])
     return None
+
+
+def is_noun_phrase(phrase: str, language: str) -> bool:
+    """Whether a German or French phrase is surely one. "auf nationaler Ebene" is not."""
+    first, code = phrase.partition(" ")[0], base_language(language)
+    if code == "de" and word_class(phrase, code) == "noun":
+        return first[0].isupper() or german.is_declined_adjective(first)
+    if code == "fr" and word_class(phrase, code) is None and is_content_word(first, code):
+        return french_lexicon.is_noun(first) and not french_lexicon.adjective_forms(first)
+    return False
 
 
 @functools.lru_cache(maxsize=2**14)

@@ -9,7 +9,7 @@ import re
 
 from ssp_jax.language.dictionary import frequency, is_content_word, listed_lemma
 from ssp_jax.language.inflection import word_class
-from ssp_jax.language.morphology.english import is_past
+from ssp_jax.language.morphology.english import is_conjugable, is_past
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import plain
 from ssp_jax.language.tags import base_language
@@ -87,7 +87,7 @@ def _english(context: _Neighbours) -> frozenset[str]:
         return ANY  # A "stored procedure", or "logged in".
     is_label = context.words[0].istitle() and before[0].isalpha()  # "The Create View dialog", "Choose Save".
     ends_phrase = after[0] in _PHRASE_ENDS
-    if len(context.words) == 1 and _is_attribute(word, after[0]):
+    if len(context.words) == 1 and _is_attribute(word, _after_coordination(after)):
         return ANY if is_label else _ADJECTIVE_ONLY
     if _opens_noun_phrase(before, context.words[-1].lower()):
         return _NOUN if ends_phrase else ANY if is_participle or is_label else _NO_VERB
@@ -104,7 +104,7 @@ def _english(context: _Neighbours) -> frozenset[str]:
     if before[0] in _PREPOSITIONS and after[0] not in _ARTICLES:
         return ANY if word.endswith("ing") else _NO_VERB
     if _heads_clause(before, word, after):
-        return _VERB
+        return _VERB if is_conjugable(word) else ANY  # "among its revenue and expenditure those which"
     if before[0] in ("to", "that", "which") or is_label:
         return ANY
     is_subject = after[0] in _AUXILIARIES or (after[0] == "failed" and not after[1].isalpha())
@@ -114,13 +114,20 @@ def _english(context: _Neighbours) -> frozenset[str]:
 
 
 def _without_numerals(context: _Neighbours) -> tuple[list[str], list[str]]:
-    """Both sides in small letters. "Type I" has no pronoun, and "Decision No 3" no article."""
+    """Both sides in small letters. "Type I" has no pronoun, and "Decision No 3" and "User A" no article."""
     before, after = ([word.lower() for word in side] for side in (context.before, context.after))
     if before[0] == "i" and context.before[1].isalpha() and before[1] not in _BEFORE_SUBJECT:
         before[0] = "1"
-    if after[0] == "no" and (after[1].isdigit() or (after[1] == "." and after[2].isdigit())):
+    is_letter = context.after[0] == "A" and not context.after[1].istitle()
+    if is_letter or (after[0] == "no" and (after[1].isdigit() or (after[1] == "." and after[2].isdigit()))):
         after[0] = "1"
     return before, after
+
+
+def _after_coordination(after: list[str]) -> str:
+    """The word that follows, or the noun of "national and regional authorities"."""
+    is_paired = after[0] in ("and", "or", ",") and _ADJECTIVE_ENDING.search(after[1])
+    return _after_coordination(after[2:]) if is_paired else after[0]
 
 
 def _is_attribute(word: str, following: str) -> bool:

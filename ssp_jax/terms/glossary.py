@@ -117,7 +117,7 @@ class Glossary:
 
     @functools.cached_property
     def _matcher(self) -> SourceMatcher:
-        return SourceMatcher(self.terms, self.src_lang)
+        return SourceMatcher(self.terms, self.src_lang, tgt_lang=self.tgt_lang)
 
     @functools.cached_property
     def _lemma_matcher(self) -> SourceMatcher:

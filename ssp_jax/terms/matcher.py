@@ -13,6 +13,7 @@ from ssp_jax.language.spans import Span, TakenText, contains, overlap
 from ssp_jax.language.spelling import fold, fold_all, is_acronym, keeps_capitals, plain, same_word
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.assignment import assign
+from ssp_jax.terms.list_capitals import as_in_sentence
 from ssp_jax.terms.occurrences import ExactFinder, InflectedFinder
 from ssp_jax.terms.senses import choose_senses
 from ssp_jax.terms.source_forms import is_source_form
@@ -23,9 +24,10 @@ from ssp_jax.terms.units import PhraseIndex, UnitText, cut
 class SourceMatcher:
     """Finds the terms of a glossary in source sentences.
 
-    `lemmas` also finds inflected forms; None does so if the language has a dictionary. The targets tell
-    nouns from verbs for that, if `tgt_lang` is given. `substring` drops word boundaries and `exact_case`
-    drops case folding; the two together match as the program of Lee et al. (2021) does.
+    `lemmas` also finds inflected forms; None does so if the language has a dictionary. With a
+    `tgt_lang`, the targets tell nouns from verbs for that, and lose a capital that is only their list's.
+    `substring` drops word boundaries and `exact_case` drops case folding; the two together match as the
+    program of Lee et al. (2021) does.
     """
 
     def __init__(
@@ -61,7 +63,10 @@ class SourceMatcher:
                 t.part_of_speech not in (None, term.part_of_speech) for t in found[span]
             ):
                 found[span].append(term)
-        return [dataclasses.replace(term, span=span) for span in sorted(found) for term in found[span]]
+        terms = [dataclasses.replace(term, span=span) for span in sorted(found) for term in found[span]]
+        if self._tgt_lang is None:
+            return terms
+        return [as_in_sentence(term, text, self._language, self._tgt_lang) for term in terms]
 
     def candidates(self, text: str) -> list[tuple[Span, Term]]:
         """Every occurrence of every term: longest first, then leftmost, then the closest in spelling."""

@@ -4,9 +4,12 @@ import collections
 import dataclasses
 from collections.abc import Sequence
 
+from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.idioms import idiom_around
-from ssp_jax.language.inflection import word_class
+from ssp_jax.language.inflection import is_noun_phrase, word_class
+from ssp_jax.language.morphology.german_genders import is_noun_of_its_own
 from ssp_jax.language.tagging import possible_parts_of_speech
+from ssp_jax.language.tags import base_language
 from ssp_jax.terms.merging import merge_repeats
 from ssp_jax.terms.term import Term
 
@@ -19,17 +22,22 @@ class Declined:
     reason: str
 
 
-def choose_entries(line: str, language: str, matches: Sequence[Term]) -> tuple[list[Term], list[Declined]]:
-    """As `choose_senses`, for the matches of a glossary, which also finds its words in set phrases."""
-    literal, figurative = [], []
+def choose_entries(
+    line: str, language: str, matches: Sequence[Term], tgt_lang: str | None = None
+) -> tuple[list[Term], list[Declined]]:
+    """As `choose_senses`, for the matches of a glossary, which also finds its words in set phrases.
+
+    With a `tgt_lang`, an entry that is plainly for a noun counts as having that part of speech.
+    """
+    plausible, by_chance = [], []
     for term in matches:
-        if term.span and (idiom := idiom_around(line, term.span, language)):
-            reason = f'"{line[slice(*term.span)]}" is only a part of the phrase "{idiom}" here.'
-            figurative.append(Declined(term, reason))
+        reason = _in_set_phrase(term, line, language)
+        if reason := reason or (tgt_lang and _noun_for_no_noun(term, line, language, tgt_lang)):
+            by_chance.append(Declined(term, reason))
         else:
-            literal.append(term)
-    applied, declined = choose_senses(line, language, literal)
-    return applied, [*declined, *figurative]
+            plausible.append(term)
+    applied, declined = choose_senses(line, language, plausible)
+    return applied, [*declined, *by_chance]
 
 
 def choose_senses(line: str, language: str, terms: Sequence[Term]) -> tuple[list[Term], list[Declined]]:
@@ -65,6 +73,28 @@ def misfit(term: Term, line: str, src_lang: str, tgt_lang: str) -> str | None:
     if kind in possible:
         return None
     return f'"{term.targets[0]}" is a {kind}, and "{line[slice(*term.span)]}" is {_named(possible)} here.'
+
+
+def _in_set_phrase(term: Term, line: str, language: str) -> str | None:
+    if term.span and (idiom := idiom_around(line, term.span, language)):
+        return f'"{line[slice(*term.span)]}" is only a part of the phrase "{idiom}" here.'
+    return None
+
+
+def _noun_for_no_noun(term: Term, line: str, src_lang: str, tgt_lang: str) -> str | None:
+    """As "Bär" would be for "shall bear". A verb for a noun is no such case: "das Hochladen" will do."""
+    if term.part_of_speech or term.case_sensitive or not (term.span and term.targets):
+        return None
+    word, possible = line[slice(*term.span)], possible_parts_of_speech(line, term.span, src_lang)
+    is_name = word[0].isupper() and line[: term.span[0]].rstrip()[-1:].isalpha()
+    if "noun" in possible or is_name or not word.isalpha():
+        return None
+    if base_language(src_lang) == "de":  # In careless text, a noun may merely lack its capital.
+        is_other_word = listed_lemma(word, "de") is not None and not line.islower()
+        is_sure = is_other_word and is_noun_of_its_own(term.source)
+    else:
+        is_sure = len(possible) == 1 and all(is_noun_phrase(target, tgt_lang) for target in term.targets)
+    return f'The entry is for a noun, and "{word}" is {_named(possible)} here.' if is_sure else None
 
 
 def _choose(line: str, language: str, rivals: list[Term]) -> tuple[list[Term], list[Declined]]:

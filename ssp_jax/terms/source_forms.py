@@ -8,6 +8,7 @@ from ssp_jax.language.morphology import english
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold, fold_all
 from ssp_jax.language.tagging import possible_parts_of_speech
+from ssp_jax.terms.list_capitals import without_capital
 from ssp_jax.terms.senses import fits
 from ssp_jax.terms.term import Term
 from ssp_jax.terms.units import cut
@@ -22,7 +23,10 @@ def is_source_form(term: Term, text: str, span: Span, language: str, tgt_lang: s
     found = text[slice(*span)]
     guessed = None
     if language == "en" and tgt_lang in ("de", "fr") and term.targets and not term.part_of_speech:
-        guessed = word_class(term.targets[0], tgt_lang) or "noun"
+        target = term.targets[0]
+        if term.source[0].isupper():
+            target = without_capital(target, term.source, language, tgt_lang)
+        guessed = word_class(target, tgt_lang) or "noun"
     if _keys(found, language) not in _form_keys(term.source, language, term.part_of_speech or guessed):
         return False
     if language == "de":

@@ -37,7 +37,7 @@ def find_terms(line: Line, request: Request, context: Context) -> Line:
         slots = [term.span for term in line.stand_ins if term.span]
         matches = request.glossary.match(line.text, lemmas=request.options.source_lemmas)
         matches = [term for term in matches if not any(term.span and overlap(term.span, s) for s in slots)]
-        applied, set_aside = choose_entries(line.text, src_lang, matches)
+        applied, set_aside = choose_entries(line.text, src_lang, matches, tgt_lang)
         terms = sorted([*applied, *(each.term for each in set_aside)], key=lambda term: term.span or (0, 0))
     declined = {i: each for each in set_aside for i, term in enumerate(terms) if term is each.term}
     terms = [without_demands(term) if i in declined else term for i, term in enumerate(terms)]

@@ -7,9 +7,10 @@ NOUN = Term("update", ("Aktualisierung",), part_of_speech="noun")
 VERB = Term("update", ("aktualisieren",), part_of_speech="verb")
 
 
-def chosen(entries, line, language="en"):
-    terms = Glossary(entries, language, "de" if language == "en" else "en").match(line, lemmas=True)
-    applied, declined = choose_entries(line, language, terms)
+def chosen(entries, line, language="en", tgt_lang=None):
+    tgt_lang = tgt_lang or ("de" if language == "en" else "en")
+    terms = Glossary(entries, language, tgt_lang).match(line, lemmas=True)
+    applied, declined = choose_entries(line, language, terms, tgt_lang)
     return [term.targets for term in applied], declined
 
 
@@ -116,3 +117,30 @@ def test_only_the_word_inside_the_phrase_is_declined_and_the_reason_names_the_ph
 def test_an_entry_for_several_words_of_a_phrase_applies(source):
     entries = [Term("charge", ("Gebühr",)), Term(source, ("unentgeltlich",))]
     assert chosen(entries, "It is free of charge.") == ([("unentgeltlich",)], [])
+
+
+@pytest.mark.parametrize(
+    ("languages", "source", "target", "line", "applies"),
+    [
+        ("en de", "bear", "Bär", "The eggs shall bear a mark.", False),
+        ("en de", "bear", "Bär", "The bear is protected.", True),
+        ("en de", "bear", "tragen", "The eggs shall bear a mark.", True),
+        ("en de", "national", "Staatsangehöriger", "It is for national and regional authorities.", False),
+        ("en de", "national", "Staatsangehöriger", "A national of that State may stay.", True),
+        ("en de", "national", "auf nationaler Ebene", "It is for national authorities.", True),
+        ("en de", "upload", "hochladen", "The upload failed.", True),
+        ("en de", "user", "Benutzer", "User A can cancel.", True),
+        ("en de", "expenditure", "Ausgabe", "Of revenue and expenditure those are listed.", True),
+        ("en de", "account", "Konto", "It is made taking account in particular of that.", False),
+        ("en fr", "drop", "goutte", "Do not drop the bottle.", False),
+        ("en fr", "drop", "laisser tomber", "Do not drop the bottle.", True),
+        ("en es", "drop", "gota", "Do not drop the bottle.", True),
+        ("de en", "Unternehmen", "undertaking", "Die Staaten unternehmen nichts.", False),
+        ("de en", "Vertrag", "contract", "der vertrag gilt", True),
+    ],
+)
+def test_an_entry_that_is_plainly_for_a_noun_applies_to_no_other_word(
+    languages, source, target, line, applies
+):
+    applied, declined = chosen([Term(source, (target,))], line, *languages.split())
+    assert (len(applied), len(declined)) == (applies, not applies)

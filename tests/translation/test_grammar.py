@@ -183,10 +183,11 @@ def test_an_entry_for_another_part_of_speech_is_declined_with_the_reason():
         ("Please book a room.", "Buchung", "Bitte zur Buchung.", False),
     ],
 )
-def test_a_term_that_was_forced_for_another_part_of_speech_is_kept_and_flagged(
+def test_a_lines_own_term_that_was_forced_for_another_part_of_speech_is_kept_and_flagged(
     source, target, free, is_flagged
 ):
-    found, _ = translate_line(source, [free, f"Bitte jetzt {target}."], Term("book", (target,)))
+    translator = table_translator({source: {free: -1, f"Bitte jetzt {target}.": -2}})
+    (found,) = translator.translate([source], terms=[[Term("book", (target,))]])
     assert (found.terms[0].met, [f.kind for f in found.review]) == (True, ["part-of-speech"] * is_flagged)
 
 

@@ -62,6 +62,12 @@ def is_mostly_verb(word: str) -> bool:
     return any(frequency(form, "en") >= frequency(word, "en") / 4 for form in past)
 
 
+def is_conjugable(word: str) -> bool:
+    """Whether it may be a form of a verb. A word too rare to tell may."""
+    lemma = listed_lemma(word, "en") or word
+    return frequency(lemma, "en") < _COMMON / 10 or bool(_conjugate(word, False) or _conjugate(lemma, False))
+
+
 def is_verb_form(word: str, verb: str) -> bool:
     return word in _conjugate(verb, True)
 

@@ -28,6 +28,7 @@ _BY_SUFFIX: dict[Gender, re.Pattern[str]] = {
     ),
 }
 _AGENT = re.compile("(.+[^iu])er")
+_RARE_GENITIVE = 0.005  # Of the frequency of the word, which counts the verb too.
 _SURE_HEAD = 5  # A listed noun this long seldom ends another by chance.
 
 
@@ -55,6 +56,12 @@ def is_dictionary_form(noun: str) -> bool:
     """Whether a noun is no plural or case of another. The dictionary has "Quelle" as one of "Quell"."""
     lemma = listed_lemma(noun, "de") or noun
     return noun in _BY_NOUN or not lemma.istitle() or fold(lemma) == fold(noun) or is_adjectival(noun)
+
+
+def is_noun_of_its_own(word: str) -> bool:
+    """Whether it is more than a verb or an adjective with a capital: "Abkommen", but not "Hochladen"."""
+    genitives = frequency(word + "s", "de") / (frequency(word, "de") or 1) if word.endswith("en") else 0
+    return word in _BY_NOUN or word in _IN_DOUBT or genitives > _RARE_GENITIVE
 
 
 def _clues(word: str, heads: list[str]) -> Iterator[Gender | None]:

@@ -1,0 +1,105 @@
+"""Takes off the capital that a target has only because every entry of its list starts with one.
+
+"Valid → Gültig" means "eine gültige Adresse". But a label such as "Save As", and a defined term such as
+"Licensee", keep their capital, so the sentence has to show which it is.
+"""
+
+import dataclasses
+import re
+
+from ssp_jax.language.capitals import inside_sentence
+from ssp_jax.language.dictionary import has_dictionary, is_content_word, is_known, listed_lemma
+from ssp_jax.language.inflection import word_class
+from ssp_jax.language.morphology import french_lexicon, german
+from ssp_jax.language.morphology.german_genders import is_noun_of_its_own
+from ssp_jax.language.tagging import possible_parts_of_speech
+from ssp_jax.terms.term import Term
+
+_OPENS_SENTENCE = re.compile(r"(?:\A|[.!?:])[\W\d]*\Z")
+_ADJECTIVE_ENDINGS = "ig", "lich", "isch", "bar", "los", "iert", "end"
+_REACH = 20  # In characters before a term.
+
+
+def as_in_sentence(term: Term, text: str, src_lang: str, tgt_lang: str) -> Term:
+    """A match of `term` in `text`, with its translations in the case that they have there."""
+    texts = [each for each in (*term.targets, *term.forbidden, *term.forms) if each[:1].isupper()]
+    if not (texts and term.span) or term.case_sensitive or term.part_of_speech == "proper noun":
+        return term
+    start, end = term.span
+    is_small = text[start].islower()
+    is_heading = text[end : end + 2].istitle()
+    if not (is_small or is_heading or _OPENS_SENTENCE.search(text[max(start - _REACH, 0) : start])):
+        return term
+    possible = possible_parts_of_speech(text, term.span, src_lang)
+    if term.part_of_speech:
+        possible = frozenset({term.part_of_speech})
+    is_from_list = term.source[0].isupper()
+    if "noun" in possible and not is_from_list:
+        return term
+
+    def respelt(target: str) -> str:
+        small = without_capital(target, term.source, src_lang, tgt_lang)
+        if _is_no_noun(small, tgt_lang):
+            is_nominalised = tgt_lang == "de" and word_class(small, "de") == "verb" and "verb" not in possible
+            return target if is_nominalised else small  # "das Hochladen"
+        return small if is_small and is_from_list else target
+
+    return dataclasses.replace(
+        term,
+        targets=tuple(dict.fromkeys(map(respelt, term.targets))),
+        forbidden=tuple(map(respelt, term.forbidden)),
+        forms=tuple(map(respelt, term.forms)),
+        genders=tuple((respelt(target), gender) for target, gender in term.genders),
+    )
+
+
+def without_capital(target: str, source: str, src_lang: str, tgt_lang: str) -> str:
+    """The target as a common word. A name, a German noun and a word that is not translated stay."""
+    if target == source or not (target[:1].isupper() and has_dictionary(tgt_lang)):
+        return target
+    if tgt_lang == "de":
+        return _german_without_capital(target, source, src_lang)
+    first, *others = (inside_sentence(word, tgt_lang) for word in target.split(" "))
+    is_technical = (
+        first.istitle() and first.isalpha() and first not in source and not is_known(first, tgt_lang)
+    )
+    return " ".join([first.lower() if is_technical else first, *others])
+
+
+def _german_without_capital(target: str, source: str, src_lang: str) -> str:
+    first, *others = target.split(" ")
+    is_small = first.istitle() and first.isalpha() and not is_noun_of_its_own(first)
+    if others:
+        is_small = is_small and _opens_without_noun(first, others[0])
+    elif word_class(first.lower(), "de") == "verb":  # "Fragen" may translate "Ask", but not "Questions".
+        head = source.split()[0].lower()
+        is_listed = listed_lemma(first.lower(), "de") == first.lower() or first.endswith("ieren")
+        is_small = (
+            is_small
+            and is_listed
+            and (not has_dictionary(src_lang) or listed_lemma(head, src_lang) in (None, head))
+        )
+    else:
+        is_small = is_small and _is_adjective(first)
+    return target[0].lower() + target[1:] if is_small else target
+
+
+def _opens_without_noun(first: str, second: str) -> bool:
+    if german.is_declined_adjective(first.lower()):  # So is the "Rechte" of "Rechte des Kindes".
+        return second[0].isupper() or german.is_declined_adjective(second)
+    if not is_content_word(first, "de"):
+        return True
+    return listed_lemma(first, "de") is None and listed_lemma(first.lower(), "de") is not None
+
+
+def _is_adjective(word: str) -> bool:
+    """By its last part alone, "Energierecht" would be one."""
+    small, lemma = word.lower(), listed_lemma(word.lower(), "de")
+    is_likely = lemma == small if listed_lemma(word, "de") else lemma or word.endswith(_ADJECTIVE_ENDINGS)
+    return bool(is_likely) and german.is_adverb(small)
+
+
+def _is_no_noun(phrase: str, language: str) -> bool:
+    if language == "fr" and french_lexicon.adjective_forms(phrase):
+        return not french_lexicon.is_noun(phrase)
+    return word_class(phrase, language) in ("verb", "adjective")
