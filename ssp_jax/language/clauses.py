@@ -30,6 +30,11 @@ _TAKES_NOMINATIVE = re.compile(
 _WORD = re.compile(r"\w+")
 
 
+def german_clause_start(text: str, position: int) -> int:
+    """Just after the last comma or stop before `position`."""
+    return position - len(_CLAUSE_START.findall(text, 0, position)[0])
+
+
 def german_clause_end(text: str, start: int) -> int:
     """Where the clause ends that is under way at `start`. A comma or "und" in a list does not end it."""
     breaks = list(_BREAK.finditer(text, start))
@@ -117,8 +122,17 @@ def _german_starts(words: Sequence[str], verb: int, part: Sequence[str]) -> Iter
             if has_own_verb and not is_finite(words[start - 1]):
                 return  # That was a main clause. A subordinate one ends in its verb.
             is_past_joint, has_own_verb = True, False
-        elif is_past_joint and word.islower() and is_finite(word):
+        elif is_past_joint and word.islower() and (is_finite(word) or _is_imperative(words, start)):
             has_own_verb = True
+
+
+def _is_imperative(words: Sequence[str], position: int) -> bool:
+    """The dictionary has some verbs as adjectives alone: "und schicken Sie"."""
+    return (
+        words[position].endswith("en")
+        and words[position - 1] in _JOINTS
+        and "Sie" in words[position + 1 : position + 2]
+    )
 
 
 def _is_closing(words: Sequence[str], position: int) -> bool:

@@ -61,8 +61,9 @@ def word_class(phrase: str, language: str) -> str | None:
     """Whether a German or French phrase is a "verb", "noun" or "adjective", where its spelling shows it."""
     words, language = phrase.split(), base_language(language)
     if words and language == "de":
-        found = german.word_class(words[-1])
-        return found if found == "verb" or phrase.islower() else "noun"
+        if german_verbs.is_verb_phrase(phrase):
+            return "verb"
+        return german.word_class(words[-1]) if phrase.islower() else "noun"
     if words and language == "fr":
         return french.word_class(words[1] if words[0] == "se" and words[1:] else words[0])
     return None

@@ -6,10 +6,11 @@ answer, and a wrong answer here costs the user a required term.
 
 import dataclasses
 import re
+from collections.abc import Iterator
 
 from ssp_jax.language.dictionary import frequency, is_content_word, listed_lemma
 from ssp_jax.language.inflection import word_class
-from ssp_jax.language.morphology.english import is_conjugable, is_past
+from ssp_jax.language.morphology.english import PARTICLES, is_conjugable, is_past
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import plain
 from ssp_jax.language.tags import base_language
@@ -56,6 +57,14 @@ _VERBS_WITH_OF = "approve", "consist", "dispose", "inform", "notif", "think"
 _LY = re.compile(r".{4,}(?<![bp])ly")
 _ADJECTIVE = re.compile(r"new|old|last|latest|same|other|own|current|.{3,}(ous|ful|[ai]ble|ical)")
 _ADJECTIVE_ENDING = re.compile(r"..(al|ive|ar)$")  # Not -ent or -ic: "current limit", "logic gate".
+# After a particle these start no noun phrase, which would make it a preposition: "turn the knob on the left".
+_AFTER_PARTICLE = (_PREPOSITIONS | _SUBORDINATORS) - {"of", "that", "which"} | _words(
+    r"again and every first now or \w+ly"
+)
+_SPLIT_VERB = re.compile(
+    rf"\b(?=(\w+) (?:{'|'.join(_OBJECTS)}|(?:{'|'.join(_DETERMINERS)})(?: [\w-]+){{1,3}}?) "
+    rf"({'|'.join(PARTICLES)})(?:\s*[,.;:!?)]|\Z| (?:{'|'.join(_AFTER_PARTICLE)})\b))"
+)
 
 _FRENCH_DETERMINERS = _words("un une des du au aux cet cette ces mon ma mes son sa ses votre vos notre nos")
 _FRENCH_BEFORE_VERB = _words("je j tu il elle on ils elles ne n se s qui veuillez")
@@ -77,6 +86,13 @@ def possible_parts_of_speech(text: str, span: Span, language: str) -> frozenset[
     if not (rule and words) or "-" in (pieces[0][-1:], pieces[2][:1]):
         return ANY
     return rule(_Neighbours([*reversed(before), ".", ".", "."], words, [*after, ".", ".", "."]))
+
+
+def split_verbs(text: str) -> Iterator[tuple[Span, str]]:
+    """Each English word that an object may part from its particle, and that particle: "turn it off"."""
+    for found in _SPLIT_VERB.finditer(text):
+        if found[1].lower() not in FUNCTION_WORDS:
+            yield found.span(1), found[2]
 
 
 def _english(context: _Neighbours) -> frozenset[str]:

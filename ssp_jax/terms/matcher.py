@@ -3,7 +3,7 @@
 import collections
 import dataclasses
 import typing
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ssp_jax.errors import UserError
 from ssp_jax.language import lemmas as word_forms
@@ -11,6 +11,7 @@ from ssp_jax.language.dictionary import has_dictionary
 from ssp_jax.language.idioms import idiom_around
 from ssp_jax.language.spans import Span, TakenText, contains, overlap
 from ssp_jax.language.spelling import fold, fold_all, is_acronym, keeps_capitals, plain, same_word
+from ssp_jax.language.tagging import split_verbs
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.assignment import assign
 from ssp_jax.terms.list_capitals import as_in_sentence
@@ -56,7 +57,7 @@ class SourceMatcher:
         """The longest matches in `text`, with an entry for each part of speech that the glossary has."""
         taken = TakenText(text)
         found: dict[Span, list[Term]] = {}
-        for span, term in self.candidates(text):
+        for span, term in [*self._split_verbs(text), *self.candidates(text)]:
             if taken.claim(span):
                 found[span] = [term]
             elif span in found and all(
@@ -83,6 +84,14 @@ class SourceMatcher:
                 breadth = (not term.part_of_speech) + (not term.case_sensitive)
                 ranked.append((start - end, start, distance, breadth, number, span))
         return [(span, self._terms[number]) for *_, number, span in sorted(ranked)]
+
+    def _split_verbs(self, text: str) -> Iterator[tuple[Span, Term]]:
+        """The entry "turn off" in "turn the device off". Its span is the verb."""
+        for (start, end), particle in split_verbs(text) if self._inflects and self._language == "en" else ():
+            joined = f"{text[:end]} {particle}"
+            yield from (
+                ((start, end), t) for span, t in self.candidates(joined) if span == (start, len(joined))
+            )
 
     def _units(self, term: Term) -> list[str]:
         return cut(term.source.strip(), self._language, self._substring)[1::2]

@@ -43,6 +43,7 @@ def test_every_inflected_form_meets_its_term(language, part_of_speech):
         ("Um die Zeile auszuwählen, klicken Sie.", True),
         ("Wählen Sie die Zeile.", False),
         ("Wählen Sie die Zeile ab.", False),
+        ("Wählen Sie die Zeile und schicken Sie sie aus.", False),
         ("Wählen Sie eine Zeile aus der Liste.", False),
         ('Wählen Sie eine Zeile aus "Liste".', False),
         ("Wählen Sie eine Zeile. Das Licht geht aus.", False),
@@ -96,3 +97,15 @@ def test_thousands_of_terms_in_one_line_each_get_an_occurrence():
     assert len(set(targets.locate(terms, target)) - {None}) == 4000
     assert targets.violations(terms, target)[-1] == [(32000, 32004)]
     assert len(match_pair(sources, targets, source, target)) == 4000
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "word"),
+    [
+        ("sich wenden an", "Bitte wenden Sie sich an uns.", "wenden"),
+        ("teilnehmen an", "Sie nahmen daran teil.", "nahmen"),
+        ("abhängig sein von", "Die Dosis ist vom Gewicht abhängig.", "ist"),
+    ],
+)
+def test_a_german_verb_is_found_apart_from_its_preposition(target, text, word):
+    assert found(target, text) == [word]

@@ -28,6 +28,12 @@ def matched(terms, text, languages=("en", "de"), lemmas=True):
         ("settings", "Einstellungen", "a setting, a set", []),
         ("custom", "benutzerdefiniert", "customs", []),
         ("good", "Ware", "better, best", []),
+        ("refer to", "sich beziehen auf", "It refers to that.", ["refers to"]),
+        ("be liable", "haftbar sein", "They are liable.", ["are liable"]),
+        ("turn off", "abschalten", "Turn the big pump off, or he turns it off later.", ["Turn"]),
+        ("turn off", "abschalten", "He turned it off before noon.", ["turned"]),
+        ("turn on", "einschalten", "Turn the knob on the left.", []),
+        ("set up", "einrichten", "Set the timer up to an hour.", []),
     ],
 )
 def test_an_inflected_source_matches_only_as_the_same_word(source, target, text, expected):

@@ -90,7 +90,7 @@ def test_the_first_part_of_a_forced_compound_takes_its_usual_link(target, forced
         ("See the SQL audit.", "Kontrolle", "Siehe SQL Kontrolle.", "Siehe SQL-Kontrolle."),
         ("See the audit results.", "Test", "Siehe des Tests Ergebnisse.", None),
         ("The audit has results.", "Kontrolle", "Hat die Kontrolle Ergebnisse.", None),
-        ("Please audit now.", "Kontrolle", "Starten Sie Kontrolle jetzt.", None),
+        ("Start an audit now.", "Kontrolle", "Starten Sie Kontrolle jetzt.", None),
         ("See the Weekly audit.", "Kontrolle", "Siehe Weekly Kontrolle.", None),
     ],
 )

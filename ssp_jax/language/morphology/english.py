@@ -6,7 +6,7 @@ import re
 from ssp_jax.language.dictionary import by_frequency, frequency, listed_forms, listed_lemma
 
 _LINK = re.compile("against|at|by|for|from|in|of|on|per|to|under|with|without")
-_PARTICLES = frozenset(["back", "down", "in", "off", "on", "out", "over", "up"])
+PARTICLES = frozenset(["back", "down", "in", "off", "on", "out", "over", "up"])
 # Plurals that mean something else than their singular.
 _OTHER_WORDS = frozenset(["customs", "economics", "goods", "means", "news", "odds", "politics", "premises"])
 # The dictionary has these as words of their own.
@@ -34,7 +34,9 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     def changed(position: int, word: str) -> tuple[str]:
         return (" ".join([*words[:position], word, *words[position + 1 :]]),)
 
-    is_phrasal = len(words) == 2 and words[1] in _PARTICLES
+    if words[0] == "be" and words[1:]:
+        return [changed(0, form) for form in ("is", "are", "was", "were", "been", "being")]
+    is_phrasal = len(words) == 2 and words[1] in PARTICLES
     if part_of_speech in (None, "noun") and not (is_phrasal and part_of_speech is None):
         head = next((i - 1 for i in range(1, len(words) - 1) if _LINK.fullmatch(words[i])), len(words) - 1)
         found += [changed(head, form) for form in _plurals(words[head])]

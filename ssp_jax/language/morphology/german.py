@@ -6,7 +6,7 @@ import re
 from ssp_jax.language.dictionary import by_frequency, frequency, listed_forms, listed_lemma
 from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology.german_noun_list import OTHER_FORMS
-from ssp_jax.language.morphology.german_verbs import is_verb, verb_forms
+from ssp_jax.language.morphology.german_verbs import is_verb, is_verb_phrase, verb_forms
 from ssp_jax.language.spelling import fold
 
 _ENDINGS = "e", "en", "er", "es", "em"
@@ -46,7 +46,7 @@ _MEASURABLE = 1e-6  # The list of frequencies ends at a hundredth of this.
 def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     """The spelling shows the word class, so `part_of_speech` only marks names."""
     *before, last = words = phrase.split(" ")
-    if is_verb(last):
+    if is_verb_phrase(phrase):
         return verb_forms(phrase)
     if words[0] in _ARTICLES and before:  # An article declines, and merges with a preposition: "im".
         rest = words[1:]

@@ -13,7 +13,9 @@ _PARTICLES = re.compile(
     "ab|an|auf|aus|bei|ein|mit|nach|vor|zu|um|durch|über|unter|wider|wieder(her)?|dar|fest|fort|frei|hoch|los"
     "|weg|weiter|zurück|zusammen|bereit|statt|teil|sicher|fehl|fertig|voraus|voran|vorbei|entgegen|gegenüber"
     "|überein|nieder|offen|zwischen|trocken|leer|warm|(her|hin)(ab|an|auf|aus|bei|ein|über|unter|vor|zu)?"
+    "|bekannt|dicht|empor|fern|gegen|gleich|heim|herum|hinweg|klar|kurz|preis|stand|still|wahr|zurecht"
 )
+_GOVERNED = re.compile("als|an|auf|aus|bei|durch|für|gegen|in|mit|nach|über|um|unter|von|vor|zu|zwischen")
 _UNSTRESSED = re.compile("(be|emp|ent|er|ge|miss|ver|zer|über|unter|hinter)...+|.+ieren")
 _PREFIX = re.compile("^(?:be|durch|emp|ent|er|ge|hinter|miss|über|um|unter|ver|voll|wider|zer)?")
 _IRREGULAR = {verb: forms for verb, *forms in map(str.split, IRREGULAR.split(","))}
@@ -50,6 +52,16 @@ def is_finite(word: str) -> bool:
     lemmas = listed_lemma(word, "de"), listed_lemma(re.sub("e?t$", "en", word), "de")
     verbs = (lemma for lemma in lemmas if lemma and is_verb(lemma))
     return any(word in (verb, _conjugate(verb).third, *_conjugate(verb).others) for verb in verbs)
+
+
+def without_preposition(phrase: str) -> str:
+    """A verb without the preposition that it governs: "teilnehmen" for "teilnehmen an"."""
+    verb, _, last = phrase.rpartition(" ")
+    return verb if _GOVERNED.fullmatch(last) and _ends_in_verb(verb) else phrase
+
+
+def is_verb_phrase(phrase: str) -> bool:
+    return _ends_in_verb(without_preposition(phrase))
 
 
 def verb_forms(verb: str) -> list[tuple[str, ...]]:
@@ -102,9 +114,14 @@ def is_particle(word: str) -> bool:
     return _PARTICLES.fullmatch(word) is not None
 
 
+def _ends_in_verb(phrase: str) -> bool:
+    """Alone, "sein" is more often "his"."""
+    return is_verb(phrase.rpartition(" ")[2]) or phrase.endswith(" sein")
+
+
 def _lead_and_base(verb: str) -> tuple[str, str]:
     """What stands before the part of a verb that is conjugated, and that part."""
-    *complement, last = (word for word in verb.split() if word != "sich")
+    *complement, last = (word for word in without_preposition(verb).split() if word != "sich")
     particle, base = _separate(last)
     return " ".join([*complement, particle]), base
 
@@ -151,6 +168,8 @@ def _separate(verb: str) -> tuple[str, str]:
 @functools.lru_cache(maxsize=2**12)
 def _conjugate(verb: str, lead: str = "") -> _Conjugation:
     """`lead` is a particle, with which a rare verb may be common: "aufgefrischt"."""
+    if verb == "sein":
+        return _Conjugation("ist", "gewesen", ("war", "waren"), ("sind", "bin"))
     stem = verb.removesuffix("n").removesuffix("e")
     weak = stem + ("et" if re.search("([dt]|[^aeiouäöülrmnh][mn]|ch[mn])$", stem) else "t")
     first = re.sub("el$", "l", stem) + "e" if verb.endswith("eln") else stem + "e"

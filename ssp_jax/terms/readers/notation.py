@@ -28,7 +28,8 @@ _LABELLED = re.compile(
     rf"(.+?)(?: [(\[{{]({_LABEL}|der|die|das)\.?[)\]}}]|, ({_LABEL}|der|die|das)\.?| ((?:n\. ?)?[mf]|adj)\.)"
 )
 _OBJECT = r"(?:(?:etw|jm?d[nms]?)\.|(?:sth|sb|qq?n|qq?ch?)\.?)"
-_OBJECTS = re.compile(rf"^(?:{_OBJECT}[/ ])+|(?:[/ ]{_OBJECT})+$")
+_OBJECTS = re.compile(rf"(?:[/ ]{_OBJECT})+$")
+_GERMAN_OBJECT = re.compile(rf"^(sich )?(?:(\w+) )?(?:{_OBJECT}[/ ])+(.+)")  # "sich auf etw. beziehen"
 _STRONG_ENDINGS = {"der": "er", "die": "e", "das": "es"}
 _PLURAL = re.compile("[^isu]s$")
 _ARTICLE = re.compile(r"(d(?:er|ie|as) |l(?:es?|a) |l['’])(.+)")
@@ -99,7 +100,8 @@ def _without_label(term: ConceptTerm) -> ConceptTerm:
             gender = _if_german_may_be(text, gender) if _language(term) == "de" else None
         part_of_speech = None if gender else parse_part_of_speech(label)
         term = _changed(term, text, gender=gender, part_of_speech=part_of_speech)
-    return term._replace(text=_OBJECTS.sub("", term.text) or term.text)
+    text = _GERMAN_OBJECT.sub(r"\1\3 \2", term.text).strip()
+    return term._replace(text=_OBJECTS.sub("", text) or text)
 
 
 def _without_articles(*sides: list[ConceptTerm]) -> tuple[list[ConceptTerm], ...]:

@@ -1,6 +1,7 @@
 """One search of a segment in which its terms are constraints."""
 
 import dataclasses
+import math
 from collections.abc import Sequence
 
 from ssp_jax.inference.backend import Candidate, ScoreJob, SearchJob
@@ -14,7 +15,7 @@ from ssp_jax.translation.searching import search
 from ssp_jax.translation.strategies.copying import copied_words
 from ssp_jax.translation.strategies.requirements import forbidden_texts, requirements, without_implied
 from ssp_jax.translation.strategies.respelling import Respeller
-from ssp_jax.translation.strategies.spellings import Freedom, nominalised, term_spellings
+from ssp_jax.translation.strategies.spellings import Freedom, term_spellings
 
 _LEAST_BEAMS = 3  # One is furthest along with the terms, one waits for their place, and one is free.
 _GROWTH = 1.25  # Besides its new terms, a forced output may well be this much longer than the free one.
@@ -55,8 +56,8 @@ class ConstrainedSearch:
         positions = self._draft.sources[0].term_positions
         return not is_hinted and any(positions[i] and terms[i].source != t for i, t in self._missing.items())
 
-    async def on_true_source(self) -> list[Candidate]:
-        return await self._search(self._draft.sources, (1.0,))
+    async def on_true_source(self, floor: float = -math.inf) -> list[Candidate]:
+        return await self._search(self._draft.sources, floor=floor)
 
     async def on_both_sources(self) -> list[Candidate]:
         """Mixes in a reading of the source in which the missing terms are replaced by their targets.
@@ -69,7 +70,7 @@ class ConstrainedSearch:
 
     async def on_switched_source(self) -> list[Candidate]:
         """The last resort for a term that the true source gives no chance, since the grammar suffers."""
-        return await self._search(self._switched_sources(), (1.0,))
+        return await self._search(self._switched_sources())
 
     async def by_copying(self) -> list[Candidate]:
         """A free search of the switched source. It keeps a long list in order, but guarantees no term."""
@@ -84,7 +85,9 @@ class ConstrainedSearch:
             for each in self._context.models.encoders
         ]
 
-    async def _search(self, sources: Sequence[EncodedSource], shares: tuple[float, ...]) -> list[Candidate]:
+    async def _search(
+        self, sources: Sequence[EncodedSource], shares: tuple[float, ...] = (1.0,), floor: float = -math.inf
+    ) -> list[Candidate]:
         draft, context = self._draft, self._context
         lengths = {i: len(context.encoder.encode_target(target)) for i, target in self._targets.items()}
         room = sum(lengths.values())
@@ -102,6 +105,7 @@ class ConstrainedSearch:
             [*forbidden_texts(draft.segment.terms, context.matcher), *self._bans()],
             # A score is a mean, so the search would ramble on to dilute the cost of an unlikely term.
             length_budget=round(_GROWTH * len(draft.best.ids)) + sum(lengths[i] for i in self._missing),
+            floor=floor,
             shares=shares,
             prefix=self._prefix,
         )
@@ -117,18 +121,23 @@ class ConstrainedSearch:
         return found
 
     def _bans(self) -> list[str]:
-        """The ways around an unlikely term: adding it to the model's own word, or making a verb a noun."""
+        """A model would get around an unlikely term by adding it to its own word."""
         if self._freedom != Freedom.ANY:
             return []
         texts = self._draft.segment.text, self._draft.free.text, *self._targets.values()
-        marks = [mark for mark in _ASIDES if not any(mark in text for text in texts)]
-        is_german = self._context.matcher.language == "de"
-        return marks + [ban for i in self._missing if is_german for ban in nominalised(self._draft, i)]
+        return [mark for mark in _ASIDES if not any(mark in text for text in texts)]
 
     async def _outputs(self, job: SearchJob) -> list[Candidate]:
         free, terms = self._draft.free.text, self._draft.segment.terms
         found = await search(job, self._context, self._respeller.restore)
         return [candidate._replace(text=_capitalised(candidate.text, free, terms)) for candidate in found]
+
+
+async def continuations(prefix: str, draft: Draft, context: Context) -> list[Candidate]:
+    """Outputs that start with `prefix`, and have all the terms that the draft's best one has."""
+    unforced = dataclasses.replace(draft, candidates=[draft.free])
+    search = ConstrainedSearch(unforced, met_terms(draft, context), Freedom.ANY, context, prefix)
+    return await (search.on_both_sources() if search.can_switch else search.on_true_source())
 
 
 async def scored(candidate: Candidate, draft: Draft, context: Context) -> Candidate:

@@ -9,15 +9,17 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.agreement import make_phrases_agree
+from ssp_jax.translation.strategies.complements import add_complements
 from ssp_jax.translation.strategies.compounding import join_compounds
-from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced_places, met_terms, scored
+from ssp_jax.translation.strategies.constrained import continuations, forced_places, met_terms, scored
 from ssp_jax.translation.strategies.hyphens import close_compounds
+from ssp_jax.translation.strategies.instructions import open_with_verb
 from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.linking import link_compounds
 from ssp_jax.translation.strategies.pronouns import make_pronouns_agree
-from ssp_jax.translation.strategies.spellings import Freedom
 from ssp_jax.translation.strategies.verb_order import place_verbs
 
+_REWORDINGS = place_verbs, open_with_verb, add_complements, join_compounds, link_compounds, close_compounds
 _PRONOUNS = frozenset({"il", "elle", "ils", "elles", "er", "sie", "es", "ihn", "ihm", "ihr"})
 _WORD = re.compile(r"\w+")
 # Nothing else after a German noun shows its gender.
@@ -35,7 +37,7 @@ async def mend(draft: Draft, context: Context) -> Draft:
 
 
 async def _reworded(draft: Draft, context: Context) -> Draft:
-    for reword in place_verbs, join_compounds, link_compounds, close_compounds:
+    for reword in _REWORDINGS:
         draft = await reword(draft, context)
     return draft
 
@@ -54,12 +56,8 @@ def _changed_opening(before: Draft, after: Draft, context: Context) -> str:
 
 async def _continued(draft: Draft, prefix: str, context: Context) -> Draft | None:
     """None unless the new output agrees better. Other changes are as often for the worse."""
-    met = met_terms(draft, context)
-    search = ConstrainedSearch(
-        dataclasses.replace(draft, candidates=[draft.free]), met, Freedom.ANY, context, prefix
-    )
-    judge = Judge(draft, met, context)
-    for found in await (search.on_both_sources() if search.can_switch else search.on_true_source()):
+    judge = Judge(draft, met_terms(draft, context), context)
+    for found in await continuations(prefix, draft, context):
         is_sound = judge.faults(found) <= judge.faults(draft.best) and not judge.is_damaged(found)
         if is_sound and _differ_in_agreement(draft.best.text, found.text, context.matcher.language):
             return dataclasses.replace(

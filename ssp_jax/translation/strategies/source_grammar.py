@@ -6,6 +6,7 @@ from ssp_jax.language.dictionary import is_content_word
 from ssp_jax.language.inflection import is_countable
 from ssp_jax.language.morphology.english import is_verb_form
 from ssp_jax.language.morphology.features import Number, Tense
+from ssp_jax.language.spelling import plain
 from ssp_jax.language.tagging import FUNCTION_WORDS, possible_parts_of_speech
 from ssp_jax.terms.term import Term
 
@@ -17,7 +18,9 @@ _DO_SUPPORT = re.compile(
 )
 # After a bare "is", it may be a gerund: "the next step is testing".
 _PROGRESSIVE = re.compile(r"\bis(?: not|n['’]t| no longer| still| now| currently) \Z")
+_INSTRUCTION = re.compile("(?:(?:please|always|never|do not|don't) )?")
 _OBJECT = re.compile(r" (?:the|an?|its|their|your|our|all|no) ")
+_OBJECT_PRONOUN = re.compile(r" (?:it|them|him|us|you)\b")
 _RELATIVE = re.compile(r",? (?:that|(?:[a-z]+ )?which|whom?)\b")
 _IT = re.compile(r"\bit\b(?!['’])")
 # "It" stands for no noun in "it is safe to", "it takes an hour" or "it rains".
@@ -61,9 +64,23 @@ def is_last_part(term: Term, text: str, language: str) -> bool:
     return not (following and is_content_word(following[1], language) and following[1] not in FUNCTION_WORDS)
 
 
+def instruction_opening(term: Term, text: str) -> str | None:
+    """The "please", "never" or nothing before a term that, if it is a verb, makes the text an instruction."""
+    opening = _INSTRUCTION.match(plain(text).lower())
+    if opening and term.span and term.span[0] == opening.end():
+        is_as_listed = text.lower().startswith(f"{term.source.lower().split()[0]} ", term.span[0])
+        return opening[0].strip() if is_as_listed else None
+    return None
+
+
 def is_imperative(term: Term, text: str) -> bool:
-    """Whether the sentence opens with the term as it is listed, which in a verb is an instruction."""
-    return bool(term.span and term.span[0] == 0) and text.lower().startswith(f"{term.source.lower()} ")
+    return instruction_opening(term, text) == ""
+
+
+def has_object(term: Term, text: str) -> bool:
+    return bool(
+        term.span and (_OBJECT.match(text, term.span[1]) or _OBJECT_PRONOUN.match(text, term.span[1]))
+    )
 
 
 def has_relative_clause(term: Term, text: str) -> bool:

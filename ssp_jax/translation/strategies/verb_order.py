@@ -7,12 +7,13 @@ Daten", or "Aufklappen Zeilen" for "Expand rows".
 import re
 
 from ssp_jax.language.clauses import german_clause_end, is_auxiliary, needs_participle, verb_position
+from ssp_jax.language.inflection import word_class
 from ssp_jax.language.morphology.german_verbs import (
     is_finite,
-    is_verb,
     main_clause_forms,
     participle_of,
     separated,
+    without_preposition,
     zu_infinitive,
 )
 from ssp_jax.language.spans import Span
@@ -39,7 +40,7 @@ async def place_verbs(draft: Draft, context: Context) -> Draft:
         text, span = draft.best.text, terms[i].span
         if span and span[0] and source[span[0]].isupper():
             continue  # The label of a button stays as it is.
-        verbs = [target for target in terms[i].targets if is_verb(target.split()[-1])]
+        verbs = [without_preposition(each) for each in terms[i].targets if word_class(each, "de") == "verb"]
         if place[0] == 0:
             texts = [_as_opening(verb, place, text, is_imperative(terms[i], source)) for verb in verbs]
         else:

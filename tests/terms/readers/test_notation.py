@@ -22,6 +22,7 @@ def verb(source, target):
     [
         ("en = de", "to upload = hochladen", verb("upload", "hochladen")),
         ("en = de", "To notify sb. = jdn. verständigen", verb("notify", "verständigen")),
+        ("en = de", "to refer to sth. = sich auf etw. beziehen", verb("refer to", "sich beziehen auf")),
         ("en = de", "update (v.) = aktualisieren", verb("update", "aktualisieren")),
         ("en = de", "update = aktualisieren (Verb)", verb("update", "aktualisieren")),
         ("en = fr", "to upload = téléverser qch.", verb("upload", "téléverser")),

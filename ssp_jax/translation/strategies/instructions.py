@@ -1,0 +1,91 @@
+"""Makes a forced verb the imperative of its instruction.
+
+A model that finds the verb unlikely starts with its own, and works the term in later: "Öffnen Sie den Treiber
+aufdatieren", "Anbringen des Sensors", "Si vous sauvegardez vos données".
+"""
+
+import dataclasses
+import re
+
+from ssp_jax.language.clauses import german_clause_end
+from ssp_jax.language.inflection import inflected_forms, word_class
+from ssp_jax.language.morphology.french_lexicon import takes_elision
+from ssp_jax.language.morphology.german_verbs import is_particle, main_clause_forms
+from ssp_jax.language.spans import Span
+from ssp_jax.language.tagging import possible_parts_of_speech
+from ssp_jax.language.tags import base_language
+from ssp_jax.terms.term import Term
+from ssp_jax.translation.context import Context
+from ssp_jax.translation.draft import Draft
+from ssp_jax.translation.strategies.constrained import continuations, forced_places, met_terms, with_likeliest
+from ssp_jax.translation.strategies.judging import Judge
+from ssp_jax.translation.strategies.source_grammar import instruction_opening
+
+_IMPERATIVE = {"de": re.compile(r"(?:Bitte )?\w+n Sie\b"), "fr": re.compile(r"(?:Ne |N['’])?\w+e[zr]\b")}
+_BEFORE_FRENCH_VERB = re.compile(r"(?i)(?!vous)(?:(?:veuillez|ne|pas|jamais|toujours|vous|se) |[ns]['’])*")
+_FRENCH_NEGATION = re.compile(r"\b(?:pas|jamais|plus|aucune?|rien)\b")
+
+
+async def open_with_verb(draft: Draft, context: Context) -> Draft:
+    """Searches on from the right opening. The free translation with the verb exchanged competes."""
+    language = context.matcher.language
+    if language not in _IMPERATIVE or draft.best == draft.free:
+        return draft
+    for i, place in forced_places(draft, context).items():
+        term, text = draft.segment.terms[i], draft.best.text
+        if (opening := _opening_of_instruction(term, draft, context)) is None:
+            continue
+        missing_start = _german_start if language == "de" else _french_start
+        if prefix := missing_start(term.targets[0], opening, text, place):
+            judge = Judge(
+                dataclasses.replace(draft, candidates=[draft.free]), met_terms(draft, context), context
+            )
+            found = judge.best_of(await continuations(prefix, draft, context))[:1]
+            texts = [each.text for each in found if not judge.is_damaged(each)]
+            texts += _exchanged(draft.free.text, prefix, term.targets[0]) if language == "de" else []
+            return await with_likeliest(draft, texts, context)
+    return draft
+
+
+def _opening_of_instruction(term: Term, draft: Draft, context: Context) -> str | None:
+    """None unless the term is the verb of an English instruction. A heading may well end in an infinitive."""
+    source, (src_lang, _), language = draft.segment.text, context.models.languages, context.matcher.language
+    is_sentence = base_language(src_lang) == "en" and source.endswith((".", "!"))
+    if not (is_sentence and term.span and word_class(term.targets[0], language) == "verb"):
+        return None
+    is_verb = possible_parts_of_speech(source, term.span, "en") == {"verb"}
+    return (
+        instruction_opening(term, source) if is_verb or _IMPERATIVE[language].match(draft.free.text) else None
+    )
+
+
+def _german_start(verb: str, opening: str, text: str, place: Span) -> str | None:
+    before = text[: place[0]]
+    is_imperative = before in ("", "Bitte ") and text.startswith(" Sie", place[1])
+    is_infinitive = before and german_clause_end(text, 0) == place[1] and not re.search(r"\bSie\b", before)
+    if is_imperative or is_infinitive:
+        return None
+    finite = main_clause_forms(verb)[0]
+    return f"Bitte {finite} Sie" if opening == "please" else f"{finite.capitalize()} Sie"
+
+
+def _exchanged(free: str, prefix: str, verb: str) -> list[str]:
+    if not (own := _IMPERATIVE["de"].match(free)):
+        return []
+    end = german_clause_end(free, own.end())
+    words = free[own.end() : end].split()
+    words = words[:-1] if words and is_particle(words[-1]) else words
+    words = words[1:] if words[:1] == ["sich"] and not verb.startswith("sich ") else words
+    return [" ".join([prefix, *words, main_clause_forms(verb)[2]]).rstrip() + free[end:]]
+
+
+def _french_start(verb: str, opening: str, text: str, place: Span) -> str | None:
+    forms = (form[0].split()[0] for form in inflected_forms(verb, "fr"))
+    finite = next((form for form in forms if form.endswith("ez")), None)
+    is_negated = opening in ("do not", "don't", "never")
+    is_in_place = _BEFORE_FRENCH_VERB.fullmatch(text, 0, place[0])
+    if not finite or (is_in_place and (not is_negated or _FRENCH_NEGATION.search(text))):
+        return None
+    if not is_negated:
+        return finite.capitalize()
+    return ("N'" if takes_elision(finite) else "Ne ") + finite + (" jamais" if opening == "never" else " pas")
