@@ -43,6 +43,14 @@ def changed_number(pairs: Pairs, rng: random.Random) -> Iterator[tuple[str, str]
             yield source, target[:at] + rng.choice("123456789".replace(target[at], "")) + target[at + 1 :]
 
 
+def lost_negation(pairs: Pairs, rng: random.Random) -> Iterator[tuple[str, str]]:
+    """Takes the one "not" or "nicht" out of a line."""
+    for source, target in pairs:
+        damaged, count = re.subn(r" (?:not|nicht)\b", "", target)
+        if count == 1:
+            yield source, damaged
+
+
 def copy(pairs: Pairs, rng: random.Random) -> Iterator[tuple[str, str]]:
     """Gives the source as its translation, wherever the reference has other words."""
     for source, target in pairs:
@@ -66,6 +74,7 @@ DAMAGE: dict[str, tuple[Planter, str | None]] = {
     "one of two lines dropped": (paragraphs(2, 1), "omission"),
     "one of four lines dropped": (paragraphs(4, 1), "omission"),
     "changed number": (changed_number, "number"),
+    "lost negation": (lost_negation, "negation"),
     "copy": (copy, "untranslated"),
     "repeat": (repeat, "repetition"),
 }
@@ -84,7 +93,9 @@ def main() -> None:
     rows = [["Damage", "Lines", "Flagged", "As its kind", "CPU ms a line"]]
     alarms: collections.Counter[str] = collections.Counter()
     for name, (plant, kind) in DAMAGE.items():
-        sources, targets = zip(*plant(pairs, random.Random(0)), strict=True)
+        if not (damaged := list(plant(pairs, random.Random(0)))):
+            continue
+        sources, targets = zip(*damaged, strict=True)
         start = time.process_time()
         results = check(targets, src=sources, src_lang=args.src_lang, tgt_lang=args.tgt_lang).results
         cost = 1000 * (time.process_time() - start) / len(results)

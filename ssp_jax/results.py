@@ -15,6 +15,7 @@ FindingKind: TypeAlias = Literal[
     "omission",
     "untranslated",
     "number",
+    "negation",
     "forbidden-term",
     "unmet-term",
     "placeholder",

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ssp_jax.checks.codes import code_findings
 from ssp_jax.checks.copies import find_copy
 from ssp_jax.checks.coverage import coverage_finding
+from ssp_jax.checks.negation import negation_finding
 from ssp_jax.checks.prose import STAND_IN, parse_line
 from ssp_jax.checks.repeats import find_repeat
 from ssp_jax.checks.term_use import TermUse, term_findings, term_uses
@@ -57,6 +58,8 @@ def _prose_findings(source: str, translation: str, src_lang: str, tgt_lang: str)
         yield Finding("untranslated", f"{_quoted(copy)} is still in the source language.")
     elif coverage := coverage_finding(source, translation, src_lang, tgt_lang):
         yield coverage
+    if not copy and (negation := negation_finding(source, translation, src_lang, tgt_lang)):
+        yield negation
     if translation.count(_BROKEN) > source.count(_BROKEN):
         yield Finding("broken-character", f"The translation has a broken character ({_BROKEN}).")
     if repeat := find_repeat(source, translation, tgt_lang):

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ssp_jax.language.dictionary import is_content_word
-from ssp_jax.language.inflection import word_class
+from ssp_jax.language.inflection import is_noun_phrase, word_class
 from ssp_jax.language.morphology import english, french_lexicon
 from ssp_jax.language.morphology.features import Gender, parse_gender
 from ssp_jax.language.morphology.german import is_declined_adjective
@@ -33,6 +33,7 @@ _GERMAN_OBJECT = re.compile(rf"^(sich )?(?:(\w+) )?(?:{_OBJECT}[/ ])+(.+)")  # "
 _STRONG_ENDINGS = {"der": "er", "die": "e", "das": "es"}
 _PLURAL = re.compile("[^isu]s$")
 _ARTICLE = re.compile(r"(d(?:er|ie|as) |l(?:es?|a) |l['’])(.+)")
+_INDEFINITE = re.compile("^(?:an?|eine?|une?) (?=.)")
 _INFINITIVE = re.compile(r"[Tt]o ([a-z].*)")
 _NOT_A_BARE_VERB = re.compile(r"(?i)(zu|um|à|pour) ")  # "to do" for "zu erledigen" is a label.
 _OPTIONAL_PLURAL = re.compile(r"(?<=\w)\((?:e?[ns]|e|er|x)\)")
@@ -40,7 +41,7 @@ _BRACKETED = re.compile(r"([^()]+) \(([^()]+)\)")
 _ABBREVIATION = re.compile(r"(?=(?:\S*[A-ZÄÖÜÉ]){2})\S{2,10}")
 # Every text that has any of the above, or a note. It spares the others all further work.
 _MAY_BE_NOTATION = re.compile(
-    r"[(\[{.,;/:*]|^(?:[Tt]o|the|d(?:er|ie|as)|l(?:es?|a)) |^l['’]| (?:sth|sb|q\w+)$"
+    r"[(\[{.,;/:*]|^(?:[Tt]o|an?|une?|the|d(?:er|ie|as)|l(?:es?|a)) |^l['’]| (?:sth|sb|q\w+)$"
 )
 
 
@@ -55,7 +56,7 @@ def without_notation(concepts: Iterable[Concept | Skipped]) -> Iterator[Concept 
         plain = plain_concepts(concept)
         if plain != [concept]:
             changed.append((concept, plain[0]))
-        if any(ANNOTATED.search(term.text) for term in (*plain[0].sources, *plain[0].targets)):
+        if _is_annotated(plain[0]):
             annotated.append(concept)
         yield from plain
     for before, after in changed[:1]:
@@ -91,6 +92,12 @@ def _may_have_notation(concept: Concept) -> bool:
     return not is_literal and any(_MAY_BE_NOTATION.search(term.text) for term in terms)
 
 
+def _is_annotated(concept: Concept) -> bool:
+    sources, targets = ("\n".join(term.text for term in side) for side in (concept.sources, concept.targets))
+    is_listing = ", " in targets and not re.search("[, ]", sources)
+    return is_listing or any(map(ANNOTATED.search, [*sources.split("\n"), *targets.split("\n")]))
+
+
 def _without_label(term: ConceptTerm) -> ConceptTerm:
     """Takes off a gender or a word class, and what stands for a verb's object."""
     if labelled := _LABELLED.fullmatch(term.text):
@@ -106,6 +113,10 @@ def _without_label(term: ConceptTerm) -> ConceptTerm:
 
 def _without_articles(*sides: list[ConceptTerm]) -> tuple[list[ConceptTerm], ...]:
     """An English "the" goes only with the other language's article, since "the first" is no "first"."""
+    if all(_INDEFINITE.match(term.text) for side in sides for term in side):
+        bare = tuple([term._replace(text=_INDEFINITE.sub("", term.text)) for term in side] for side in sides)
+        nouns = (is_noun_phrase(t.text, t.language) and " " not in t.text for side in bare for t in side)
+        return bare if any(nouns) else sides
     is_plural = any(_language(term) == "en" and _PLURAL.search(term.text) for side in sides for term in side)
     bare = tuple([_without_article(term, is_plural) for term in side] for side in sides)
     if bare == sides:

@@ -32,6 +32,7 @@ def verb(source, target):
         ("en = de", "ladder = Leiter {f}", noun("ladder", "Leiter", "feminine")),
         ("en = de", "ladder = Leiter, die", noun("ladder", "Leiter", "feminine")),
         ("en = de", "the ladder = die Leiter", noun("ladder", "Leiter", "feminine")),
+        ("en = de", "an epidemic = eine Epidemie", noun("epidemic", "Epidemie")),
         ("en = de", "ladders = die Leitern", noun("ladders", "Leitern")),
         ("en = de", "data = die Daten", noun("data", "Daten")),
         ("en = de", "Netherlands = die Niederlande", noun("Netherlands", "Niederlande")),
@@ -55,6 +56,7 @@ def test_notation_is_taken_off_and_what_it_says_is_kept(tmp_path, languages, row
         ("en = de", "Length (m) = Länge (m)"),
         ("en = de", "Voltage (V) = Spannung (V)"),
         ("en = de", "the first = die ersten"),
+        ("en = de", "a little = ein wenig"),
         ("en = de", "that is = das heißt"),
         ("en = de", "of the Commission = der Kommission"),
         ("en = de", "pollutant = die Umwelt verschmutzende Substanz"),
@@ -83,9 +85,17 @@ def test_a_row_may_hold_two_entries(tmp_path, row, wanted):
 
 def test_the_reader_says_what_it_changed_and_what_it_could_not_read(tmp_path, caplog):
     caplog.set_level("INFO", "ssp_jax")
-    read(tmp_path, "en = de", "pump = Pumpe", "to upload = hochladen", "bank (river) = Ufer")
+    read(
+        tmp_path,
+        "en = de",
+        "pump = Pumpe",
+        "to upload = hochladen",
+        "bank (river) = Ufer",
+        "spread = streuen, säen",
+    )
     assert "line 3: 'to upload' → 'hochladen' is read as 'upload' → 'hochladen'" in caplog.text
     assert "line 4: 'bank (river)' → 'Ufer' seems to hold a note" in caplog.text
+    assert "Such entries: 2." in caplog.text
 
 
 @pytest.mark.parametrize("name", ["g.tsv", "g.xlsx", "g.json", "g.tbx"])
