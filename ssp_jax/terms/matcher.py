@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import math
 import typing
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -20,6 +21,7 @@ from ssp_jax.terms.senses import choose_senses
 from ssp_jax.terms.source_forms import is_source_form
 from ssp_jax.terms.term import MatchMode, Term, entry_key
 from ssp_jax.terms.units import PhraseIndex, UnitText, cut
+from ssp_jax.terms.variants import VariantIndex
 
 
 class SourceMatcher:
@@ -48,6 +50,7 @@ class SourceMatcher:
         self._inflects = lemmas and _inflects(self._language, substring)
         self._index = PhraseIndex(fold_all(self._units(term)) for term in terms)
         self._root_index = PhraseIndex(self._roots(self._units(term)) for term in terms if self._inflects)
+        self._variants = VariantIndex(terms) if self._inflects and self._language == "en" else None
 
     def find(self, text: str) -> list[Term]:
         """The terms that apply in `text`, with their spans, in its order."""
@@ -75,19 +78,31 @@ class SourceMatcher:
         hits = set(self._index.find(sentence.keys))
         if self._inflects:
             hits.update(self._root_index.find(self._roots(sentence.units)))
-        ranked = []
+        distances = dict.fromkeys(self._in_other_spellings(text), math.inf)
         for number, first, stop in hits:
             term = self._terms[number]
             start, end = span = sentence.span(first, stop)
             distance = 0 if text[start:end] == term.source else self._distance(term, sentence, first, stop)
             if distance is not None and self._on_boundaries(sentence, span):
-                breadth = (not term.part_of_speech) + (not term.case_sensitive)
-                ranked.append((start - end, start, distance, breadth, number, span))
-        return [(span, self._terms[number]) for *_, number, span in sorted(ranked)]
+                distances[number, span] = distance
+
+        def rank(hit: tuple[int, Span]) -> tuple[float, ...]:
+            (number, (start, end)), term = hit, self._terms[hit[0]]
+            breadth = (not term.part_of_speech) + (not term.case_sensitive)
+            return start - end, start, distances[hit], breadth, number
+
+        return [(span, self._terms[number]) for number, span in sorted(distances, key=rank)]
+
+    def _in_other_spellings(self, text: str) -> Iterator[tuple[int, Span]]:
+        for number, (start, end), spelling in self._variants.find(text) if self._variants else ():
+            term, respelt = self._terms[number], text[:start] + spelling + text[end:]
+            span = start, start + len(spelling)
+            if spelling == term.source or is_source_form(term, respelt, span, "en", self._tgt_lang):
+                yield number, (start, end)
 
     def _split_verbs(self, text: str) -> Iterator[tuple[Span, Term]]:
         """The entry "turn off" in "turn the device off". Its span is the verb."""
-        for (start, end), particle in split_verbs(text) if self._inflects and self._language == "en" else ():
+        for (start, end), particle in split_verbs(text) if self._variants else ():
             joined = f"{text[:end]} {particle}"
             yield from (
                 ((start, end), t) for span, t in self.candidates(joined) if span == (start, len(joined))

@@ -37,7 +37,7 @@ def source_number(term: Term, text: str, language: str) -> Number | None:
         return None
     written = text[slice(*term.span)].lower()
     if written != term.source.lower():
-        return "plural" if written.endswith("s") else None
+        return "plural" if written.endswith("s") and written[-3:] != term.source.lower()[-3:] else None
     return "singular" if is_countable(written.split()[-1]) else None
 
 
