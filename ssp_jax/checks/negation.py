@@ -23,13 +23,15 @@ def _words(*alternatives: str) -> _Words:
 
 _WORDS = {
     "en": _words(
-        r"(?<!or )not(?! (?:only|just|least|\w+er than|less|more|(?:to )?exceed\w*)\b)|never|cannot|\w+n ?'t",
+        r"(?<!or )not(?! (?:only|just|least|\w+er than|less|more|limited|(?:to )?exceed\w*)\b)"
+        r"|never|cannot|\w+n ?'t",
         r"not|no(?!\.? ?\d)|non\w*|nor|neither|never|cannot|\w+n ?'t|nothing|nobody|nowhere|zero|\w+less",
         r"without|only|until|except\w*|out(?:side)?|other(?:wise)?|free|rather|instead|hardly|little|false|off"
         r"|un(?!der|it|ion|ive)\w+|in(?:ac|ad|ap|comp|cons|corr|def|dep|eff|elig|oper|suff|val|vis)\w+|empty"
         r"|im(?:poss|prop)\w+|irre\w+|ille\w+|dis(?!play|c[ou]|t)\w+|mis\w+|fail\w*|lack\w*|absen\w*|short"
         r"|(?:ex|pre)clu\w*|exempt\w*|prohibit\w*|forbid\w*|ban(?:s|ned)?|prevent\w*|avoid\w*|refrain\w*"
-        r"|refus\w*|ignor\w*|ceas\w*|hid\w*|omit\w*|remain\w*|contraindicated|optional|m(?:ax|in)imum",
+        r"|refus\w*|ignor\w*|ceas\w*|hid\w*|omit\w*|remain\w*|den(?:y|ie)\w*|contraindicated|optional"
+        r"|m(?:ax|in)imum",
     ),
     "de": _words(
         r"(?<!oder )nicht(?! (?:nur|zuletzt|\w+er als|mehr als|über\w+)\b)|nie|niemals|kein(?:e[mnrs]?)?",

@@ -71,7 +71,7 @@ def word_class(phrase: str, language: str) -> str | None:
 
 def is_noun_phrase(phrase: str, language: str) -> bool:
     """Whether a German or French phrase is surely one. "auf nationaler Ebene" is not."""
-    first, code = phrase.partition(" ")[0], base_language(language)
+    first, code = phrase.strip().partition(" ")[0], base_language(language)
     if code == "de" and word_class(phrase, code) == "noun":
         return first[0].isupper() or german.is_declined_adjective(first)
     if code == "fr" and word_class(phrase, code) is None and is_content_word(first, code):

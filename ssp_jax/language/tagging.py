@@ -61,6 +61,7 @@ _ADJECTIVE_ENDING = re.compile(r"..(al|ive|ar)$")  # Not -ent or -ic: "current l
 _AFTER_PARTICLE = (_PREPOSITIONS | _SUBORDINATORS) - {"of", "that", "which"} | _words(
     r"again and every first now or \w+ly"
 )
+_SECOND_PREPOSITION = re.compile(r" (?:and|or) \w+ (?:the|an?) ")  # "the value in and around the table"
 _SPLIT_VERB = re.compile(
     rf"\b(?=(\w+) (?:{'|'.join(_OBJECTS)}|(?:{'|'.join(_DETERMINERS)})(?: [\w-]+){{1,3}}?) "
     rf"({'|'.join(PARTICLES)})(?:\s*[,.;:!?)]|\Z| (?:{'|'.join(_AFTER_PARTICLE)})\b))"
@@ -91,7 +92,7 @@ def possible_parts_of_speech(text: str, span: Span, language: str) -> frozenset[
 def split_verbs(text: str) -> Iterator[tuple[Span, str]]:
     """Each English word that an object may part from its particle, and that particle: "turn it off"."""
     for found in _SPLIT_VERB.finditer(text):
-        if found[1].lower() not in FUNCTION_WORDS:
+        if found[1].lower() not in FUNCTION_WORDS and not _SECOND_PREPOSITION.match(text, found.end(2)):
             yield found.span(1), found[2]
 
 
@@ -111,7 +112,8 @@ def _english(context: _Neighbours) -> frozenset[str]:
         before = ["don't", *before[2:]] if before[1] in _DO and before[0] == "not" else before[1:]
     if word in _ADVERBS or _LY.fullmatch(word):
         return ANY
-    if before[0] in _BEFORE_VERB or (before[0] == "you" and before[1] in _CLAUSE_OPENERS | _SUBORDINATORS):
+    is_after_modal = before[0] in _BEFORE_VERB and before[1] not in _ARTICLES  # Not in "the May report".
+    if is_after_modal or (before[0] == "you" and before[1] in _CLAUSE_OPENERS | _SUBORDINATORS):
         return _VERB
     if is_participle:
         return _VERB if after[0] in _ARTICLES | _OBJECTS else ANY - _NOUN if word.endswith("ed") else ANY

@@ -159,6 +159,7 @@ def _gather(
         matched = _in_prose(sources.find_senses(pair[0]), pair[0])
         # Where the part of speech is in doubt, the sentence says nothing of any one of several entries.
         entries = {(entry_key(term), term.span) for term in matched}
+        # A noun that stands for a verb counts against its entry, which also misfires where that is in doubt.
         applied, _ = choose_entries(pair[0], src_lang, matched)
         terms = [term for term in applied if (entry_key(term), term.span) in entries]
         return list(

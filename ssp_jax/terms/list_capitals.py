@@ -6,43 +6,52 @@
 
 import dataclasses
 import re
+from collections.abc import Sequence
 
 from ssp_jax.language.capitals import inside_sentence
-from ssp_jax.language.dictionary import has_dictionary, is_content_word, is_known, listed_lemma
+from ssp_jax.language.dictionary import has_dictionary, is_content_word, listed_lemma
 from ssp_jax.language.inflection import word_class
 from ssp_jax.language.morphology import french_lexicon, german
+from ssp_jax.language.morphology.english import is_conjugable
 from ssp_jax.language.morphology.german_genders import is_noun_of_its_own
+from ssp_jax.language.spans import Span
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.terms.term import Term
 
 _OPENS_SENTENCE = re.compile(r"(?:\A|[.!?:])[\W\d]*\Z")
 _ADJECTIVE_ENDINGS = "ig", "lich", "isch", "bar", "los", "iert", "end"
+_MOST_ENTRIES = 0.75
 _REACH = 20  # In characters before a term.
 
 
-def as_in_sentence(term: Term, text: str, src_lang: str, tgt_lang: str) -> Term:
+def is_capitalised(terms: Sequence[Term]) -> bool:
+    """Whether so many sources start with a capital that it says nothing of any one."""
+    return sum(term.source[:1].isupper() for term in terms) >= _MOST_ENTRIES * len(terms)
+
+
+def as_in_sentence(term: Term, text: str, src_lang: str, tgt_lang: str, *, in_capitalised_list: bool) -> Term:
     """A match of `term` in `text`, with its translations in the case that they have there."""
-    texts = [each for each in (*term.targets, *term.forbidden, *term.forms) if each[:1].isupper()]
-    if not (texts and term.span) or term.case_sensitive or term.part_of_speech == "proper noun":
+    has_capital = any(each[:1].isupper() for each in (*term.targets, *term.forbidden, *term.forms))
+    if not (has_capital and term.span) or term.case_sensitive or term.part_of_speech == "proper noun":
         return term
-    start, end = term.span
-    is_small = text[start].islower()
-    is_heading = text[end : end + 2].istitle()
-    if not (is_small or is_heading or _OPENS_SENTENCE.search(text[max(start - _REACH, 0) : start])):
+    written = text[slice(*term.span)]
+    possible = {term.part_of_speech} - {None} or possible_parts_of_speech(text, term.span, src_lang)
+    if _is_label(text, term.span) or ("noun" in possible and not term.source[0].isupper()):
         return term
-    possible = possible_parts_of_speech(text, term.span, src_lang)
-    if term.part_of_speech:
-        possible = frozenset({term.part_of_speech})
-    is_from_list = term.source[0].isupper()
-    if "noun" in possible and not is_from_list:
-        return term
+    may_be_verb = "verb" in possible and (src_lang != "en" or is_conjugable(written.split()[0].lower()))
 
     def respelt(target: str) -> str:
         small = without_capital(target, term.source, src_lang, tgt_lang)
-        if _is_no_noun(small, tgt_lang):
-            is_nominalised = tgt_lang == "de" and word_class(small, "de") == "verb" and "verb" not in possible
-            return target if is_nominalised else small  # "das Hochladen"
-        return small if is_small and is_from_list else target
+        if tgt_lang == "de" and word_class(small, "de") == "verb":
+            return small if may_be_verb else target  # "das Hochladen"
+        if (
+            possible == {"verb"}
+            and term.source[0].isupper()
+            and word_class(target.lower(), tgt_lang) == "verb"
+        ):
+            return target.lower() if target.istitle() else target  # Here "Laden" is no shop.
+        is_meant = written[0].isupper() or not (in_capitalised_list and term.source[0].isupper())
+        return target if is_meant and not _is_no_noun(small, tgt_lang) else small
 
     return dataclasses.replace(
         term,
@@ -59,26 +68,29 @@ def without_capital(target: str, source: str, src_lang: str, tgt_lang: str) -> s
         return target
     if tgt_lang == "de":
         return _german_without_capital(target, source, src_lang)
-    first, *others = (inside_sentence(word, tgt_lang) for word in target.split(" "))
-    is_technical = (
-        first.istitle() and first.isalpha() and first not in source and not is_known(first, tgt_lang)
-    )
-    return " ".join([first.lower() if is_technical else first, *others])
+    if word_class(target[0].lower() + target[1:], tgt_lang) == "verb":
+        return target[0].lower() + target[1:]
+    small = " ".join(inside_sentence(word, tgt_lang) for word in target.split())
+    return small if small.islower() else target  # "Banque de France"
+
+
+def _is_label(text: str, span: Span) -> bool:
+    """Whether these words have a capital for which neither a sentence's start nor a heading accounts."""
+    before, after = text[max(span[0] - _REACH, 0) : span[0]], text[span[1] : span[1] + 2]
+    is_heading = after.istitle() and not "".join(before.split()[-1:]).islower()
+    return not (text[span[0]].islower() or is_heading or _OPENS_SENTENCE.search(before))
 
 
 def _german_without_capital(target: str, source: str, src_lang: str) -> str:
-    first, *others = target.split(" ")
+    first, *others = target.split()
     is_small = first.istitle() and first.isalpha() and not is_noun_of_its_own(first)
     if others:
         is_small = is_small and _opens_without_noun(first, others[0])
     elif word_class(first.lower(), "de") == "verb":  # "Fragen" may translate "Ask", but not "Questions".
         head = source.split()[0].lower()
         is_listed = listed_lemma(first.lower(), "de") == first.lower() or first.endswith("ieren")
-        is_small = (
-            is_small
-            and is_listed
-            and (not has_dictionary(src_lang) or listed_lemma(head, src_lang) in (None, head))
-        )
+        is_inflected = has_dictionary(src_lang) and listed_lemma(head, src_lang) not in (None, head)
+        is_small = is_small and is_listed and not is_inflected
     else:
         is_small = is_small and _is_adjective(first)
     return target[0].lower() + target[1:] if is_small else target

@@ -15,7 +15,7 @@ from ssp_jax.language.spelling import fold, fold_all, is_acronym, keeps_capitals
 from ssp_jax.language.tagging import split_verbs
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.assignment import assign
-from ssp_jax.terms.list_capitals import as_in_sentence
+from ssp_jax.terms.list_capitals import as_in_sentence, is_capitalised
 from ssp_jax.terms.occurrences import ExactFinder, InflectedFinder
 from ssp_jax.terms.senses import choose_senses
 from ssp_jax.terms.source_forms import is_source_form
@@ -50,7 +50,9 @@ class SourceMatcher:
         self._inflects = lemmas and _inflects(self._language, substring)
         self._index = PhraseIndex(fold_all(self._units(term)) for term in terms)
         self._root_index = PhraseIndex(self._roots(self._units(term)) for term in terms if self._inflects)
-        self._variants = VariantIndex(terms) if self._inflects and self._language == "en" else None
+        self._inflects_english = self._inflects and self._language == "en"
+        self._variants = VariantIndex(terms if self._inflects_english else ())
+        self._is_capitalised = is_capitalised(terms)
 
     def find(self, text: str) -> list[Term]:
         """The terms that apply in `text`, with their spans, in its order."""
@@ -70,7 +72,8 @@ class SourceMatcher:
         terms = [dataclasses.replace(term, span=span) for span in sorted(found) for term in found[span]]
         if self._tgt_lang is None:
             return terms
-        return [as_in_sentence(term, text, self._language, self._tgt_lang) for term in terms]
+        languages = self._language, self._tgt_lang
+        return [as_in_sentence(t, text, *languages, in_capitalised_list=self._is_capitalised) for t in terms]
 
     def candidates(self, text: str) -> list[tuple[Span, Term]]:
         """Every occurrence of every term: longest first, then leftmost, then the closest in spelling."""
@@ -94,7 +97,7 @@ class SourceMatcher:
         return [(span, self._terms[number]) for number, span in sorted(distances, key=rank)]
 
     def _in_other_spellings(self, text: str) -> Iterator[tuple[int, Span]]:
-        for number, (start, end), spelling in self._variants.find(text) if self._variants else ():
+        for number, (start, end), spelling in self._variants.find(text) if self._inflects_english else ():
             term, respelt = self._terms[number], text[:start] + spelling + text[end:]
             span = start, start + len(spelling)
             if spelling == term.source or is_source_form(term, respelt, span, "en", self._tgt_lang):
@@ -102,11 +105,9 @@ class SourceMatcher:
 
     def _split_verbs(self, text: str) -> Iterator[tuple[Span, Term]]:
         """The entry "turn off" in "turn the device off". Its span is the verb."""
-        for (start, end), particle in split_verbs(text) if self._variants else ():
-            joined = f"{text[:end]} {particle}"
-            yield from (
-                ((start, end), t) for span, t in self.candidates(joined) if span == (start, len(joined))
-            )
+        for (start, end), particle in split_verbs(text) if self._inflects_english else ():
+            joined = f"{text[start:end]} {particle}"
+            yield from (((start, end), t) for span, t in self.candidates(joined) if span == (0, len(joined)))
 
     def _units(self, term: Term) -> list[str]:
         return cut(term.source.strip(), self._language, self._substring)[1::2]

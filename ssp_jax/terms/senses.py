@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.idioms import idiom_around
 from ssp_jax.language.inflection import is_noun_phrase, word_class
+from ssp_jax.language.morphology.english import is_mostly_verb
 from ssp_jax.language.morphology.german_genders import is_noun_of_its_own
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
@@ -31,9 +32,12 @@ def choose_entries(
     """
     plausible, by_chance = [], []
     for term in matches:
-        reason = _in_set_phrase(term, line, language)
-        if reason := reason or (tgt_lang and _noun_for_no_noun(term, line, language, tgt_lang)):
+        if reason := _in_set_phrase(term, line, language):
             by_chance.append(Declined(term, reason))
+        elif tgt_lang and (reason := _noun_for_no_noun(term, line, language, tgt_lang)):
+            by_chance.append(Declined(term, reason))
+            if term.forbidden:  # These may well be verbs.
+                plausible.append(dataclasses.replace(term, targets=(), forms=(), genders=()))
         else:
             plausible.append(term)
     applied, declined = choose_senses(line, language, plausible)
@@ -91,7 +95,8 @@ def _noun_for_no_noun(term: Term, line: str, src_lang: str, tgt_lang: str) -> st
         return None
     if base_language(src_lang) == "de":  # In careless text, a noun may merely lack its capital.
         is_other_word = listed_lemma(word, "de") is not None and not line.islower()
-        is_sure = is_other_word and is_noun_of_its_own(term.source)
+        is_verb = word_class(term.targets[0], tgt_lang) == "verb" or is_mostly_verb(term.targets[0])
+        is_sure = is_other_word and is_noun_of_its_own(term.source) and not is_verb
     else:
         is_sure = len(possible) == 1 and all(is_noun_phrase(target, tgt_lang) for target in term.targets)
     return f'The entry is for a noun, and "{word}" is {_named(possible)} here.' if is_sure else None

@@ -7,22 +7,24 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ssp_jax.language.dictionary import is_content_word
+from ssp_jax.language.dictionary import frequency, is_content_word
 from ssp_jax.language.morphology.english import PARTICLES
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold
 from ssp_jax.terms.term import Term
 
 _MOST_WORDS = 4
+_COMMON = 4e-4
+_OBJECT = re.compile(r" (?:the|an?|your) ")
 _WORD = re.compile(r"[^\W_]+")
 _GAP = re.compile("([ \u2010\u2011-])")
-_PARTICLES = PARTICLES | {"aside", "away", "how", "through"}
+_PARTICLES = PARTICLES | {"around", "aside", "away", "how", "through"}
 # Both sides are respelt, so a rule only must not make one word of two. "Metre" and "tyre" would.
 _AMERICAN = tuple(
     (re.compile(british), american)
     for british, american in (
         (r"(?<=...[iy])s(?=e[dr]?s?$|ing|ation|able)", "z"),
-        (r"(?<=..)our(?!n)", "or"),
+        (r"(?<=..)(?<!sc)our(?!n)", "or"),
         (r"(?<!^me)(?<!^tim)([bt])re(?=s?$)", r"\1er"),
         (r"(?<=lic|def|off)ence", "ense"),
         (r"(?<=..)ae(?=[cdmos])|(?<=^[fhp])ae|(?:^|(?<=^f)|(?<=rh|pn))oe", "e"),
@@ -60,7 +62,8 @@ class VariantIndex:
                     for number in self._numbers.get(key.removesuffix(ending) + dropped, ()):
                         source, written = self._terms[number].source, text[slice(*span)]
                         spelling = source.removesuffix(dropped) + ending
-                        if fold(spelling) != fold(written) and _has_capitals(source, written):
+                        is_other = fold(spelling) != fold(written) and _has_capitals(source, written)
+                        if is_other and (written.count(" ") <= source.count(" ") or _is_one_term(text, span)):
                             yield Variant(number, span, spelling)
 
 
@@ -96,6 +99,12 @@ def _keeps_apart(before: str, gap: str, after: str) -> bool:
 @functools.lru_cache(maxsize=2**16)
 def _american(word: str) -> str:
     return functools.reduce(lambda text, rule: rule[0].sub(rule[1], text), _AMERICAN, word.lower())
+
+
+def _is_one_term(text: str, span: Span) -> bool:
+    """Common words meet by chance: "read only the title", "every day", "the user names the file"."""
+    words = [word for word in text[slice(*span)].split() if word != "of"]
+    return all(frequency(word, "en") < _COMMON for word in words) and not _OBJECT.match(text, span[1])
 
 
 def _has_capitals(source: str, written: str) -> bool:

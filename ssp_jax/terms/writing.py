@@ -16,7 +16,7 @@ from ssp_jax.storage import PathLike, whole_file
 from ssp_jax.terms.cells import SEPARATOR, as_text, is_placeholder, join_cell
 from ssp_jax.terms.readers.concepts import Concept, ConceptTerm
 from ssp_jax.terms.readers.marks import Marks, is_answer, says_untranslated
-from ssp_jax.terms.readers.notation import plain_concepts
+from ssp_jax.terms.readers.notation.reading import plain_concepts
 from ssp_jax.terms.term import Term
 
 Notes: TypeAlias = Mapping[str, str | int | float]  # Further columns by heading, which the reader ignores.

@@ -14,6 +14,7 @@ from tests.table_backend import translate_line
         ("de", "Do not swallow the tablet.", "Schlucken Sie keine Tablette.", False),
         ("de", "That is not allowed here.", "Das ist hier unzulässig.", False),
         ("de", "That is invalid here.", "Das gilt hier nicht.", False),
+        ("de", "Costs including but not limited to fees.", "Kosten, insbesondere auch alle Gebühren.", False),
         ("de", "Pay not later than today.", "Zahlen Sie bis heute.", False),
         ("de", "Say whether or not it fits.", "Sagen Sie, ob es passt.", False),
         ("fr", "Do not open the lid.", "Ouvrez le couvercle.", True),

@@ -23,7 +23,14 @@ def matched(term, line, src_lang="en", tgt_lang="de"):
         ("de", "European Union", "Europäische Union", "European Union law applies.", "Europäische Union"),
         ("de", "Log in", "Sich anmelden", "Please log in.", "sich anmelden"),
         ("de", "Agreement", "Abkommen", "We are in agreement", "Abkommen"),
-        ("de", "Drop", "Tropfen", "Do not drop it.", "Tropfen"),
+        ("de", "Drop", "Tropfen", "Add one drop", "Tropfen"),
+        ("de", "Load", "Laden", "Load the file.", "laden"),
+        ("de", "Copy", "Kopieren", "Copy the file.", "kopieren"),
+        ("de", "Save", "Speichern", "Click the Save Button.", "Speichern"),
+        ("de", "Tremor", "Zittern", "Common: headache, tremor, nausea", "Zittern"),
+        ("de", "Air  filter", "Großer  Filter", "Clean the air filter.", "großer  Filter"),
+        ("fr", "Paracetamol", "Doliprane", "Take paracetamol.", "Doliprane"),
+        ("fr", "Central bank", "Banque de France", "Ask the central bank.", "Banque de France"),
         ("de", "Questions", "Fragen", "Any further questions", "Fragen"),
         ("de", "Master data", "Stammdaten", "Edit master data", "Stammdaten"),
         ("de", "Energy law", "Energierecht", "Study energy law", "Energierecht"),
@@ -40,6 +47,11 @@ def matched(term, line, src_lang="en", tgt_lang="de"):
 )
 def test_a_target_keeps_only_a_capital_that_is_meant(language, source, target, line, wanted):
     assert matched(Term(source, (target,)), line, tgt_lang=language).targets == (wanted,)
+
+
+def test_in_a_list_of_small_letters_a_capital_is_meant():
+    glossary = Glossary([Term("Member State", ("État membre",)), Term("tax", ("impôt",))], "en", "fr")
+    assert glossary.match("Each member state pays.")[0].targets == ("État membre",)
 
 
 def test_bans_forms_and_genders_follow_their_target():

@@ -129,6 +129,8 @@ def test_an_entry_for_several_words_of_a_phrase_applies(source):
         ("en de", "national", "Staatsangehöriger", "A national of that State may stay.", True),
         ("en de", "national", "auf nationaler Ebene", "It is for national authorities.", True),
         ("en de", "upload", "hochladen", "The upload failed.", True),
+        ("en de", "report", "Bericht", "The May report is late.", True),
+        ("de en", "Laden", "Load", "Wir laden die Datei.", True),
         ("en de", "user", "Benutzer", "User A can cancel.", True),
         ("en de", "expenditure", "Ausgabe", "Of revenue and expenditure those are listed.", True),
         ("en de", "account", "Konto", "It is made taking account in particular of that.", False),
@@ -144,3 +146,9 @@ def test_an_entry_that_is_plainly_for_a_noun_applies_to_no_other_word(
 ):
     applied, declined = chosen([Term(source, (target,))], line, *languages.split())
     assert (len(applied), len(declined)) == (applies, not applies)
+
+
+def test_a_noun_that_is_declined_for_a_verb_keeps_its_bans():
+    matches = Glossary([Term("update", ("Aktualisierung",), ("updaten",))], "en", "de").match("Update it.")
+    (ban,), (declined,) = choose_entries("Update it.", "en", matches, "de")
+    assert (ban.targets, ban.forbidden, declined.term.targets) == ((), ("updaten",), ("Aktualisierung",))

@@ -33,6 +33,7 @@ def matched(terms, text, languages=("en", "de"), lemmas=True):
         ("turn off", "abschalten", "Turn the big pump off, or he turns it off later.", ["Turn"]),
         ("turn off", "abschalten", "He turned it off before noon.", ["turned"]),
         ("turn on", "einschalten", "Turn the knob on the left.", []),
+        ("check in", "einchecken", "Check the value in and around the table.", []),
         ("set up", "einrichten", "Set the timer up to an hour.", []),
     ],
 )

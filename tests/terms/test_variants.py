@@ -24,7 +24,8 @@ def matched(sources, text, lemmas=True):
         ("healthcare", "health care"),
         ("side effect", "side-effects"),
         ("check box", "checkboxes"),
-        ("point-of-sale", "point of sale"),
+        ("real time", "real-time"),
+        ("bill-of-lading", "bill of lading"),
         ("COVID-19", "COVID 19"),
     ],
 )
@@ -38,6 +39,12 @@ def test_another_spelling_matches_unless_source_forms_are_off(source, written):
     [
         ("setup", "We set up a test."),
         ("know-how", "They know how it works."),
+        ("read-only", "Read only a line."),
+        ("to-do", "You need to do this."),
+        ("left-hand", "Use your left hand."),
+        ("everyday", "Use it every day."),
+        ("username", "The user names the file."),
+        ("scoring", "Use no scouring agents."),
         ("notable", "There is no table."),
         ("resign", "Please re-sign it."),
         ("meter", "It is five metres."),

@@ -89,7 +89,7 @@ def test_an_infinitive_a_heading_and_a_statement_stay(source, forced):
         ),
         ("de", "Now he joins.", "teilnehmen an", "Jetzt nimmt der Mann teil.", None),
         ("fr", "He joins now.", "s'affilier", "Il affilie maintenant.", "Il s'affilie maintenant."),
-        ("fr", "He never joins.", "s'affilier", "Il n'affilie jamais.", "Il ne s'affilie jamais."),
+        ("fr", "He hardly joins.", "s'affilier", "Il n'affilie jamais.", "Il ne s'affilie jamais."),
         (
             "fr",
             "You can join now.",

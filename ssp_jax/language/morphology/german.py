@@ -14,7 +14,7 @@ _DECLINED = re.compile("(.{3,})(e[nrsm]?)")
 _ADJECTIVE = re.compile(".{2,}(ig|isch|lich|bar|sam|los|haft|iv|al|ell|[ae]nt|är|ös|iert|end|frei|weit)")
 # The endings of an adjective before a singular noun, by its ending in the nominative: the noun's gender.
 _SINGULAR = {"er": ("e", "en", "em"), "es": ("e", "en", "em"), "e": ("en", "er")}
-_ARTICLES = {"der": "er", "die": "e", "das": "es"}
+STRONG_ENDINGS = {"der": "er", "die": "e", "das": "es"}
 _PLURAL = "en", "e", "er"
 _FEMININE = re.compile(
     "(?:(?<=[^r]ung|heit|keit|ität)|(?<=[^p]rung)|(?<=[^c][st]ion)|(?<=gion|nion)|(?<=schaft))$"
@@ -48,10 +48,10 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
     *before, last = words = phrase.split(" ")
     if is_verb_phrase(phrase):
         return verb_forms(phrase)
-    if words[0] in _ARTICLES and before:  # An article declines, and merges with a preposition: "im".
+    if words[0] in STRONG_ENDINGS and before:  # An article declines, and merges with a preposition: "im".
         rest = words[1:]
         if len(rest) > 1 and (stem := _declined_stem(rest[0].lower())):
-            rest[0] = rest[0][: len(stem)] + _ARTICLES[words[0]]
+            rest[0] = rest[0][: len(stem)] + STRONG_ENDINGS[words[0]]
         return [(" ".join(rest),), *forms(" ".join(rest), part_of_speech)]
     nouns, head = _nouns(words), head_of(words)
     if head is None:

@@ -28,7 +28,7 @@ _BY_SUFFIX: dict[Gender, re.Pattern[str]] = {
     ),
 }
 _AGENT = re.compile("(.+[^iu])er")
-_RARE_GENITIVE = 0.005  # Of the frequency of the word, which counts the verb too.
+_RARE_GENITIVE = 0.01  # Of the frequency of the word, which counts the verb too.
 _SURE_HEAD = 5  # A listed noun this long seldom ends another by chance.
 
 
@@ -56,6 +56,12 @@ def is_dictionary_form(noun: str) -> bool:
     """Whether a noun is no plural or case of another. The dictionary has "Quelle" as one of "Quell"."""
     lemma = listed_lemma(noun, "de") or noun
     return noun in _BY_NOUN or not lemma.istitle() or fold(lemma) == fold(noun) or is_adjectival(noun)
+
+
+def may_have_gender(noun: str, gender: Gender) -> bool:
+    """Whether it may be a singular of this gender. No feminine one ends in -en."""
+    is_plural = not is_dictionary_form(noun) or (gender == "feminine" and noun.endswith("en"))
+    return not is_plural and gender in genders_of(noun)
 
 
 def is_noun_of_its_own(word: str) -> bool:

@@ -3,11 +3,12 @@
 import dataclasses
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 from ssp_jax.errors import UserError, option
-from ssp_jax.language.tags import LanguagePair
+from ssp_jax.language.morphology.features import Gender
+from ssp_jax.language.tags import LanguagePair, base_language
 from ssp_jax.terms.readers.marks import UNMARKED, Marks
 from ssp_jax.terms.term import Strength
 
@@ -18,6 +19,18 @@ class ConceptTerm(NamedTuple):  # Tuples, because millions are made for one glos
     language: str
     text: str
     marks: Marks = UNMARKED
+
+    @property
+    def base_language(self) -> str:
+        return base_language(self.language)
+
+    def reworded(
+        self, text: str, *, gender: Gender | None = None, part_of_speech: str | None = None
+    ) -> "ConceptTerm":
+        """It takes the gender and the part of speech only if it has none yet."""
+        gender, part_of_speech = self.marks.gender or gender, self.marks.part_of_speech or part_of_speech
+        marks = dataclasses.replace(self.marks, gender=gender, part_of_speech=part_of_speech)
+        return ConceptTerm(self.language, text, marks)
 
 
 class Concept(NamedTuple):
@@ -30,6 +43,12 @@ class Concept(NamedTuple):
     domains: str = ""
     strength: Strength = "required"
     forms: Sequence[str] = ()  # Inflected forms of the targets.
+
+    def map_terms(self, change: Callable[[ConceptTerm], ConceptTerm]) -> "Concept":
+        return self._replace(sources=list(map(change, self.sources)), targets=list(map(change, self.targets)))
+
+    def texts_in(self, *languages: str) -> list[str]:
+        return [term.text for term in (*self.sources, *self.targets) if term.base_language in languages]
 
 
 @dataclasses.dataclass(frozen=True, slots=True)

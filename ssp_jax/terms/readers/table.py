@@ -14,7 +14,7 @@ from ssp_jax.terms.cells import SEPARATOR, is_placeholder, split_cell, without_s
 from ssp_jax.terms.readers.concepts import Concept, ConceptFilter, ConceptTerm, Skipped
 from ssp_jax.terms.readers.field_columns import FieldColumn, find_field_columns, has_bare_marks
 from ssp_jax.terms.readers.marks import TermField, is_answer, parse_marks, parse_status, says_untranslated
-from ssp_jax.terms.readers.notation import without_notation
+from ssp_jax.terms.readers.notation.reading import without_notation
 from ssp_jax.terms.term import Strength
 
 logger = logging.getLogger(__name__)

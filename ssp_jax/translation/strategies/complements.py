@@ -24,7 +24,7 @@ _FRENCH_REFLEXIVE = re.compile(
     r"(?i)(?:\b[mst](?:e |['’])|\w (?<!que )(?<!si )[nv]ous )(?:(?:en|y|les?|la) |l['’])?\Z"
 )
 _FRENCH_PERSON = re.compile(r"(?i)\b(?:(vous|veuillez)|nous)\b")
-_FRENCH_CLAUSE_START = re.compile(r"(?:\A|[,:] |\b(?:et|puis) )\Z")
+_BEFORE_IMPERATIVE = re.compile(r"(?:\A|[,:] |\b(?:et|puis) )\Z")
 
 
 async def add_complements(draft: Draft, context: Context) -> Draft:
@@ -76,11 +76,11 @@ def _german_preposition(text: str, place: Span, verb: str) -> list[str]:
 def _french_pronoun(text: str, place: Span, verb: str) -> list[str]:
     before, word = text[: place[0]], text[slice(*place)].split()[0]
     end = place[0] + len(word)
-    has_pronoun = _REFLEXIVE.match(f"{word.lower()} ") or text.startswith(("-vous", "-nous"), end)
+    has_pronoun = _REFLEXIVE.match(f"{word.lower()} ") or text.startswith(("-vous", "-nous", "-toi"), end)
     participle = "ée?s?" if re.search(r"er\b", verb) else "[iu]e?s?|ites?|erte?s?"
     if has_pronoun or re.search(f"({participle})$", word) or _FRENCH_REFLEXIVE.search(before):
         return []
-    if word.endswith("ez") and _FRENCH_CLAUSE_START.search(before):
+    if word.endswith("ez") and _BEFORE_IMPERATIVE.search(before):
         return [f"{text[:end]}-vous{text[end:]}"]
     person = _FRENCH_PERSON.search(re.split("[,;:]", before)[-1]) if word.lower() in verb else None
     if word.endswith("ez") or (person and person[1]):

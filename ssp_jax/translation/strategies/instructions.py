@@ -22,6 +22,7 @@ from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.source_grammar import instruction_opening
 
 _IMPERATIVE = {"de": re.compile(r"(?:Bitte )?\w+n Sie\b"), "fr": re.compile(r"(?:Ne |N['’])?\w+e[zr]\b")}
+_CORRELATE = re.compile("da(?:r(?:an|auf|über|um)|für|von|zu)")  # "Achten Sie darauf, dass"
 _BEFORE_FRENCH_VERB = re.compile(r"(?i)(?!vous)(?:(?:veuillez|ne|pas|jamais|toujours|vous|se) |[ns]['’])*")
 _FRENCH_NEGATION = re.compile(r"\b(?:pas|jamais|plus|aucune?|rien)\b")
 
@@ -74,7 +75,7 @@ def _exchanged(free: str, prefix: str, verb: str) -> list[str]:
         return []
     end = german_clause_end(free, own.end())
     words = free[own.end() : end].split()
-    words = words[:-1] if words and is_particle(words[-1]) else words
+    words = words[:-1] if words and (is_particle(words[-1]) or _CORRELATE.fullmatch(words[-1])) else words
     words = words[1:] if words[:1] == ["sich"] and not verb.startswith("sich ") else words
     return [" ".join([prefix, *words, main_clause_forms(verb)[2]]).rstrip() + free[end:]]
 

@@ -23,6 +23,13 @@ def verb(source, target):
         ("en = de", "to upload = hochladen", verb("upload", "hochladen")),
         ("en = de", "To notify sb. = jdn. verständigen", verb("notify", "verständigen")),
         ("en = de", "to refer to sth. = sich auf etw. beziehen", verb("refer to", "sich beziehen auf")),
+        (
+            "en = de",
+            "to inform sb. of sth. = jdn. über etw. informieren",
+            verb("inform of", "informieren über"),
+        ),
+        ("en = de", "to take part = an etw. (Dat.) teilnehmen", verb("take part", "teilnehmen an")),
+        ("en = de", "to note sth. down = sich etw. merken", verb("note down", "sich merken")),
         ("en = de", "update (v.) = aktualisieren", verb("update", "aktualisieren")),
         ("en = de", "update = aktualisieren (Verb)", verb("update", "aktualisieren")),
         ("en = fr", "to upload = téléverser qch.", verb("upload", "téléverser")),
@@ -57,6 +64,15 @@ def test_notation_is_taken_off_and_what_it_says_is_kept(tmp_path, languages, row
         ("en = de", "Voltage (V) = Spannung (V)"),
         ("en = de", "the first = die ersten"),
         ("en = de", "a little = ein wenig"),
+        ("en = de", "a lot = eine Menge"),
+        ("en = de", "the same = das Gleiche"),
+        ("en = de", "to be confirmed = noch zu bestätigen"),
+        ("en = de", "length in metres = Länge (m)"),
+        ("en = de", "velocity (v) = Geschwindigkeit (v)"),
+        ("de = fr", "Länge (m) = longueur (m)"),
+        ("en = fr", "if necessary = le cas échéant"),
+        ("en = fr", "along = le long de"),
+        ("en = zh", "to do = 待办"),
         ("en = de", "that is = das heißt"),
         ("en = de", "of the Commission = der Kommission"),
         ("en = de", "pollutant = die Umwelt verschmutzende Substanz"),
@@ -75,12 +91,29 @@ def test_what_only_resembles_notation_stays(tmp_path, languages, row):
     [
         ("value added tax (VAT) = Mehrwertsteuer (MwSt.)", "value added tax = Mehrwertsteuer, VAT = MwSt."),
         ("ECB (European Central Bank) = Zentralbank (ECB)", "European Central Bank = Zentralbank, ECB = ECB"),
-        ("value added tax (VAT) = Mehrwertsteuer", "value added tax = Mehrwertsteuer"),
+        ("value added tax (VAT) = Mehrwertsteuer", "value added tax = Mehrwertsteuer, VAT = Mehrwertsteuer"),
+        ("magnetic resonance (MR) = Kernspin (MRT)", "magnetic resonance = Kernspin, MR = MRT"),
+        (
+            "World Health Organization (WHO) = 世卫组织（WHO）",
+            "World Health Organization = 世卫组织, WHO = WHO",
+        ),
         ("file(s) = Datei(en)", "file = Datei, file(s) = Datei(en)"),
     ],
 )
 def test_a_row_may_hold_two_entries(tmp_path, row, wanted):
     assert read(tmp_path, "en = de", row) == [noun(*each.split(" = ")) for each in wanted.split(", ")]
+
+
+def test_targets_of_two_classes_give_their_entry_none(tmp_path):
+    (term,) = read(tmp_path, "en = de", "licence = Lizenz (f)|lizenzieren (v)")
+    assert (term.targets, term.part_of_speech) == (("Lizenz", "lizenzieren"), None)
+
+
+def test_articles_that_tell_a_target_from_its_ban_stay(tmp_path):
+    (tmp_path / "g.csv").write_text("en,de,forbidden\nblog,das Blog,der Blog\nCentral Bank (CB),,")
+    assert Glossary.read(tmp_path / "g.csv", "en", "de").terms == (
+        Term("blog", ("das Blog",), ("der Blog",)),
+    )
 
 
 def test_the_reader_says_what_it_changed_and_what_it_could_not_read(tmp_path, caplog):

@@ -1,0 +1,1 @@
+"""The notation of dictionaries in a table's terms: "to upload", "die Rechnung", "facture (n.f.)"."""
