@@ -5,8 +5,9 @@
 """
 
 import dataclasses
+import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from ssp_jax.language.capitals import inside_sentence
 from ssp_jax.language.dictionary import has_dictionary, is_content_word, listed_lemma
@@ -21,45 +22,66 @@ from ssp_jax.terms.term import Term
 _OPENS_SENTENCE = re.compile(r"(?:\A|[.!?:])[\W\d]*\Z")
 _ADJECTIVE_ENDINGS = "ig", "lich", "isch", "bar", "los", "iert", "end"
 _MOST_ENTRIES = 0.75
+_SAMPLE = 500  # Entries.
 _REACH = 20  # In characters before a term.
 
 
-def is_capitalised(terms: Sequence[Term]) -> bool:
-    """Whether so many sources start with a capital that it says nothing of any one."""
-    return sum(term.source[:1].isupper() for term in terms) >= _MOST_ENTRIES * len(terms)
+class ListCapitals:
+    """Those of one glossary."""
 
+    def __init__(self, terms: Sequence[Term], src_lang: str, tgt_lang: str) -> None:
+        self._terms, self._src_lang, self._tgt_lang = terms, src_lang, tgt_lang
 
-def as_in_sentence(term: Term, text: str, src_lang: str, tgt_lang: str, *, in_capitalised_list: bool) -> Term:
-    """A match of `term` in `text`, with its translations in the case that they have there."""
-    has_capital = any(each[:1].isupper() for each in (*term.targets, *term.forbidden, *term.forms))
-    if not (has_capital and term.span) or term.case_sensitive or term.part_of_speech == "proper noun":
-        return term
-    written = text[slice(*term.span)]
-    possible = {term.part_of_speech} - {None} or possible_parts_of_speech(text, term.span, src_lang)
-    if _is_label(text, term.span) or ("noun" in possible and not term.source[0].isupper()):
-        return term
-    may_be_verb = "verb" in possible and (src_lang != "en" or is_conjugable(written.split()[0].lower()))
+    def as_in_sentence(self, term: Term, text: str) -> Term:
+        """A match of `term` in `text`, with its translations in the case that they have there."""
+        has_capital = any(each[:1].isupper() for each in (*term.targets, *term.forbidden, *term.forms))
+        if not (has_capital and term.span) or term.case_sensitive or term.part_of_speech == "proper noun":
+            return term
+        possible = (
+            {term.part_of_speech}
+            if term.part_of_speech
+            else possible_parts_of_speech(text, term.span, self._src_lang)
+        )
+        if _is_label(text, term.span) or ("noun" in possible and not term.source[0].isupper()):
+            return term
+        respelt = functools.partial(self._respelt, term.source, text[slice(*term.span)], possible)
+        return dataclasses.replace(
+            term,
+            targets=tuple(dict.fromkeys(map(respelt, term.targets))),
+            forbidden=tuple(map(respelt, term.forbidden)),
+            forms=tuple(map(respelt, term.forms)),
+            genders=tuple((respelt(target), gender) for target, gender in term.genders),
+        )
 
-    def respelt(target: str) -> str:
-        small = without_capital(target, term.source, src_lang, tgt_lang)
-        if tgt_lang == "de" and word_class(small, "de") == "verb":
-            return small if may_be_verb else target  # "das Hochladen"
-        if (
-            possible == {"verb"}
-            and term.source[0].isupper()
-            and word_class(target.lower(), tgt_lang) == "verb"
-        ):
-            return target.lower() if target.istitle() else target  # Here "Laden" is no shop.
-        is_meant = written[0].isupper() or not (in_capitalised_list and term.source[0].isupper())
-        return target if is_meant and not _is_no_noun(small, tgt_lang) else small
+    def _respelt(self, source: str, written: str, possible: Set[str], target: str) -> str:
+        language = self._tgt_lang
+        small = without_capital(target, source, self._src_lang, language)
+        if language == "de" and word_class(small, "de") == "verb":
+            may_be_verb = self._src_lang != "en" or is_conjugable(written.split()[0].lower())
+            return small if may_be_verb and "verb" in possible else target  # "das Hochladen"
+        if _is_no_noun(small, language):
+            return small
+        if not source[0].isupper():
+            return target
+        if possible == {"verb"} and target.istitle() and word_class(target.lower(), language) == "verb":
+            return target.lower()  # Here "Laden" is no shop.
+        if written[0].islower():
+            return small if self._has_mostly_capitals else target
+        is_common = inside_sentence(written, self._src_lang).islower()
+        return small if is_common and self._has_mostly_capitals and self._capitalises_all_classes else target
 
-    return dataclasses.replace(
-        term,
-        targets=tuple(dict.fromkeys(map(respelt, term.targets))),
-        forbidden=tuple(map(respelt, term.forbidden)),
-        forms=tuple(map(respelt, term.forms)),
-        genders=tuple((respelt(target), gender) for target, gender in term.genders),
-    )
+    @functools.cached_property
+    def _has_mostly_capitals(self) -> bool:
+        return sum(term.source[:1].isupper() for term in self._terms) >= _MOST_ENTRIES * len(self._terms)
+
+    @functools.cached_property
+    def _capitalises_all_classes(self) -> bool:
+        """Whether a verb or an adjective has a capital too, as none would in a list of defined terms."""
+        pairs = ((target, term.source) for term in self._terms[:_SAMPLE] for target in term.targets)
+        smalls = (
+            without_capital(*pair, self._src_lang, self._tgt_lang) for pair in pairs if pair[0].istitle()
+        )
+        return any(_is_no_noun(small, self._tgt_lang) for small in smalls)
 
 
 def without_capital(target: str, source: str, src_lang: str, tgt_lang: str) -> str:
@@ -68,9 +90,11 @@ def without_capital(target: str, source: str, src_lang: str, tgt_lang: str) -> s
         return target
     if tgt_lang == "de":
         return _german_without_capital(target, source, src_lang)
-    if word_class(target[0].lower() + target[1:], tgt_lang) == "verb":
-        return target[0].lower() + target[1:]
-    small = " ".join(inside_sentence(word, tgt_lang) for word in target.split())
+    first, *others = target.split()
+    word = first[0].lower() + first[1:]
+    is_word = listed_lemma(word, tgt_lang) == word or word_class(word, tgt_lang) == "verb"
+    is_word = is_word or (tgt_lang == "fr" and french_lexicon.is_noun(word))
+    small = " ".join(inside_sentence(each, tgt_lang) for each in (word if is_word else first, *others))
     return small if small.islower() else target  # "Banque de France"
 
 

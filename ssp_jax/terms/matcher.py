@@ -15,7 +15,7 @@ from ssp_jax.language.spelling import fold, fold_all, is_acronym, keeps_capitals
 from ssp_jax.language.tagging import split_verbs
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.assignment import assign
-from ssp_jax.terms.list_capitals import as_in_sentence, is_capitalised
+from ssp_jax.terms.list_capitals import ListCapitals
 from ssp_jax.terms.occurrences import ExactFinder, InflectedFinder
 from ssp_jax.terms.senses import choose_senses
 from ssp_jax.terms.source_forms import is_source_form
@@ -52,7 +52,7 @@ class SourceMatcher:
         self._root_index = PhraseIndex(self._roots(self._units(term)) for term in terms if self._inflects)
         self._inflects_english = self._inflects and self._language == "en"
         self._variants = VariantIndex(terms if self._inflects_english else ())
-        self._is_capitalised = is_capitalised(terms)
+        self._capitals = ListCapitals(terms, self._language, self._tgt_lang) if self._tgt_lang else None
 
     def find(self, text: str) -> list[Term]:
         """The terms that apply in `text`, with their spans, in its order."""
@@ -70,10 +70,7 @@ class SourceMatcher:
             ):
                 found[span].append(term)
         terms = [dataclasses.replace(term, span=span) for span in sorted(found) for term in found[span]]
-        if self._tgt_lang is None:
-            return terms
-        languages = self._language, self._tgt_lang
-        return [as_in_sentence(t, text, *languages, in_capitalised_list=self._is_capitalised) for t in terms]
+        return [self._capitals.as_in_sentence(term, text) for term in terms] if self._capitals else terms
 
     def candidates(self, text: str) -> list[tuple[Span, Term]]:
         """Every occurrence of every term: longest first, then leftmost, then the closest in spelling."""

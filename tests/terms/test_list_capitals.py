@@ -54,6 +54,13 @@ def test_in_a_list_of_small_letters_a_capital_is_meant():
     assert glossary.match("Each member state pays.")[0].targets == ("État membre",)
 
 
+def test_beside_a_verb_with_a_capital_a_noun_is_no_defined_term():
+    terms = [Term("Investigator", ("Investigateur",)), Term("Store", ("Conserver",))]
+    assert Glossary(terms, "en", "fr").match("Investigators sign.", lemmas=True)[0].targets == (
+        "investigateur",
+    )
+
+
 def test_bans_forms_and_genders_follow_their_target():
     term = Term("Medicine", ("Remède",), ("Drogue",), forms=("Remèdes",), genders=(("Remède", "masculine"),))
     found = matched(term, "Take this medicine.", tgt_lang="fr")

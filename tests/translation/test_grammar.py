@@ -318,6 +318,10 @@ def test_forcing_copies_no_source_word_that_the_free_output_translated(free, tak
     ],
 )
 def test_a_verb_keeps_the_sources_tense_and_mood(source, wrong, right):
-    free = "Starten Sie den Motor." if source.startswith("Start") else "Der Motor startet nicht."
+    free = (
+        "Starten Sie den Motor."
+        if source.startswith("Start")
+        else "Der Motor startet" + " nicht" * ("not" in source) + "."
+    )
     found, _ = translate_line(source, [free, wrong, right], Term("start", ("anspringen",)))
     assert found.text == right

@@ -48,6 +48,11 @@ def test_an_instruction_is_searched_again_from_its_imperative(language, source, 
     assert translated(source, entry, outputs, language) == outputs[-1]
 
 
+def test_a_rare_imperative_is_not_written_twice():
+    outputs = ["Garder les données.", "Vous pouvez les reconduire.", "Reconduisez-les."]
+    assert translated("Renew them.", "renew=reconduire", outputs, "fr") == outputs[-1]
+
+
 def test_the_verb_of_the_free_instruction_can_be_exchanged():
     outputs = ["Melden Sie sich mit dem Code an, um zu drucken.", "Melden Sie sich einwählen mit dem Code."]
     found = translated("Log in with the code to print.", "log in=sich einwählen", outputs, "de")

@@ -27,7 +27,7 @@ _OTHER_TENSE = {
     ("present", True): "|ée?s?",
     ("present", False): "|(is|it|ert|[^q]u)es?|[mr]is|[^q]us?",
     ("past", True): "|[^é]e|[^i]ent|ant",
-    ("past", False): "|ant",
+    ("past", False): "|ant|[^i]ent",
 }
 _RARE = 1 / 200  # Of the lemma's frequency.
 

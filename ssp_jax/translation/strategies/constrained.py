@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ssp_jax.inference.backend import Candidate, ScoreJob, SearchJob
 from ssp_jax.inference.tasks import gather
 from ssp_jax.language.spans import Span
+from ssp_jax.search.patterns import Spelling
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
@@ -15,7 +16,7 @@ from ssp_jax.translation.searching import search
 from ssp_jax.translation.strategies.copying import copied_words
 from ssp_jax.translation.strategies.requirements import forbidden_texts, requirements, without_implied
 from ssp_jax.translation.strategies.respelling import Respeller
-from ssp_jax.translation.strategies.spellings import Freedom, term_spellings
+from ssp_jax.translation.strategies.spellings import Freedom, nominalised, term_spellings
 
 _LEAST_BEAMS = 3  # One is furthest along with the terms, one waits for their place, and one is free.
 _GROWTH = 1.25  # Besides its new terms, a forced output may well be this much longer than the free one.
@@ -45,6 +46,10 @@ class ConstrainedSearch:
             ]
             for i in sorted(without_implied(terms, longest_first, context.matcher))
         }
+        # The prefix may hold a form that is too rare to be among a term's spellings.
+        for i, place in enumerate(context.matcher.locate(terms, prefix) if prefix else ()):
+            if place and i in self._spellings:
+                self._spellings[i].append(Spelling(prefix[slice(*place)]))
         self._targets = {i: spellings[0].text for i, spellings in self._spellings.items()}
         self._missing = {i: target for i, target in self._targets.items() if places[i] is None}
 
@@ -121,11 +126,13 @@ class ConstrainedSearch:
         return found
 
     def _bans(self) -> list[str]:
-        """A model would get around an unlikely term by adding it to its own word."""
+        """The ways around an unlikely term: adding it to the model's own word, or making a verb a noun."""
         if self._freedom != Freedom.ANY:
             return []
         texts = self._draft.segment.text, self._draft.free.text, *self._targets.values()
-        return [mark for mark in _ASIDES if not any(mark in text for text in texts)]
+        marks = [mark for mark in _ASIDES if not any(mark in text for text in texts)]
+        is_german = self._context.matcher.language == "de"
+        return marks + [ban for i in self._missing if is_german for ban in nominalised(self._draft, i)]
 
     async def _outputs(self, job: SearchJob) -> list[Candidate]:
         free, terms = self._draft.free.text, self._draft.segment.terms
@@ -133,11 +140,10 @@ class ConstrainedSearch:
         return [candidate._replace(text=_capitalised(candidate.text, free, terms)) for candidate in found]
 
 
-async def continuations(prefix: str, draft: Draft, context: Context) -> list[Candidate]:
-    """Outputs that start with `prefix`, and have all the terms that the draft's best one has."""
+def search_from(prefix: str, draft: Draft, context: Context) -> ConstrainedSearch:
+    """Its outputs start with `prefix`, and have all the terms that the draft's best one has."""
     unforced = dataclasses.replace(draft, candidates=[draft.free])
-    search = ConstrainedSearch(unforced, met_terms(draft, context), Freedom.ANY, context, prefix)
-    return await (search.on_both_sources() if search.can_switch else search.on_true_source())
+    return ConstrainedSearch(unforced, met_terms(draft, context), Freedom.ANY, context, prefix)
 
 
 async def scored(candidate: Candidate, draft: Draft, context: Context) -> Candidate:

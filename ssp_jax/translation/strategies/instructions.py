@@ -1,7 +1,7 @@
 """Makes a forced verb the imperative of its instruction.
 
 A model that finds the verb unlikely starts with its own, and works the term in later: "Öffnen Sie den Treiber
-aufdatieren", "Anbringen des Sensors", "Si vous sauvegardez vos données".
+aufdatieren", or "Si vous sauvegardez vos données".
 """
 
 import dataclasses
@@ -17,7 +17,7 @@ from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import continuations, forced_places, met_terms, with_likeliest
+from ssp_jax.translation.strategies.constrained import forced_places, met_terms, search_from, with_likeliest
 from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.source_grammar import instruction_opening
 
@@ -38,14 +38,20 @@ async def open_with_verb(draft: Draft, context: Context) -> Draft:
             continue
         missing_start = _german_start if language == "de" else _french_start
         if prefix := missing_start(term.targets[0], opening, text, place):
-            judge = Judge(
-                dataclasses.replace(draft, candidates=[draft.free]), met_terms(draft, context), context
-            )
-            found = judge.best_of(await continuations(prefix, draft, context))[:1]
-            texts = [each.text for each in found if not judge.is_damaged(each)]
+            texts = await _continuations(prefix, draft, context)
             texts += _exchanged(draft.free.text, prefix, term.targets[0]) if language == "de" else []
             return await with_likeliest(draft, texts, context)
     return draft
+
+
+async def _continuations(prefix: str, draft: Draft, context: Context) -> list[str]:
+    """The true source alone comes second, since it draws a model to add its own verb."""
+    search = search_from(prefix, draft, context)
+    judge = Judge(dataclasses.replace(draft, candidates=[draft.free]), met_terms(draft, context), context)
+    found = judge.best_of(await search.on_both_sources()) if search.can_switch else []
+    if not found or judge.is_damaged(found[0]):
+        found = judge.best_of(await search.on_true_source())
+    return [each.text for each in found[:1] if not judge.is_damaged(each)]
 
 
 def _opening_of_instruction(term: Term, draft: Draft, context: Context) -> str | None:
@@ -76,8 +82,10 @@ def _exchanged(free: str, prefix: str, verb: str) -> list[str]:
     end = german_clause_end(free, own.end())
     words = free[own.end() : end].split()
     words = words[:-1] if words and (is_particle(words[-1]) or _CORRELATE.fullmatch(words[-1])) else words
-    words = words[1:] if words[:1] == ["sich"] and not verb.startswith("sich ") else words
-    return [" ".join([prefix, *words, main_clause_forms(verb)[2]]).rstrip() + free[end:]]
+    particle = main_clause_forms(verb)[2]
+    may_lose_pronoun = words[:1] == ["sich"] and not verb.startswith("sich ")
+    middles = [words, words[1:]] if may_lose_pronoun else [words]
+    return [" ".join([prefix, *middle, particle]).rstrip() + free[end:] for middle in middles]
 
 
 def _french_start(verb: str, opening: str, text: str, place: Span) -> str | None:

@@ -11,7 +11,7 @@ from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.agreement import make_phrases_agree
 from ssp_jax.translation.strategies.complements import add_complements
 from ssp_jax.translation.strategies.compounding import join_compounds
-from ssp_jax.translation.strategies.constrained import continuations, forced_places, met_terms, scored
+from ssp_jax.translation.strategies.constrained import forced_places, met_terms, scored, search_from
 from ssp_jax.translation.strategies.hyphens import close_compounds
 from ssp_jax.translation.strategies.instructions import open_with_verb
 from ssp_jax.translation.strategies.judging import Judge
@@ -56,8 +56,8 @@ def _changed_opening(before: Draft, after: Draft, context: Context) -> str:
 
 async def _continued(draft: Draft, prefix: str, context: Context) -> Draft | None:
     """None unless the new output agrees better. Other changes are as often for the worse."""
-    judge = Judge(draft, met_terms(draft, context), context)
-    for found in await continuations(prefix, draft, context):
+    search, judge = search_from(prefix, draft, context), Judge(draft, met_terms(draft, context), context)
+    for found in await (search.on_both_sources() if search.can_switch else search.on_true_source()):
         is_sound = judge.faults(found) <= judge.faults(draft.best) and not judge.is_damaged(found)
         if is_sound and _differ_in_agreement(draft.best.text, found.text, context.matcher.language):
             return dataclasses.replace(

@@ -4,7 +4,7 @@ import enum
 import re
 from collections.abc import Iterator
 
-from ssp_jax.language.inflection import Form, inflected_forms, plural_forms, tense_forms
+from ssp_jax.language.inflection import Form, inflected_forms, plural_forms, tense_forms, word_class
 from ssp_jax.language.lemmas import COMPOUNDING
 from ssp_jax.language.morphology.features import Number, Tense
 from ssp_jax.language.morphology.german_plurals import may_be_singular
@@ -17,6 +17,7 @@ from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.source_grammar import (
+    is_imperative,
     is_last_part,
     source_number,
     source_tense,
@@ -27,6 +28,7 @@ _FORMS_OF_A_SEGMENT = 60  # With many terms, each gets fewer.
 _MOST_TARGETS = 3  # Further alternatives count only as they are listed.
 _SHORTEST_TAIL = 5  # A shorter word ends too many others by chance.
 _CLAUSE_END = re.compile(r"[.,:;!?)]| (?:und|oder)\b")
+_INSTRUCTION = re.compile(r"\w+n Sie ")
 
 
 class Freedom(enum.IntEnum):
@@ -77,6 +79,19 @@ def term_spellings(
     if place and matcher.locate([term], word := _whole_words(text, place))[0]:
         found.append(Spelling(word))  # What the model chose unaided, perhaps a compound, stays acceptable.
     return list(dict.fromkeys(found))
+
+
+def nominalised(draft: Draft, number: int) -> list[str]:
+    """How a German instruction must not start, if this term is its verb: "Anbringen des Sensors"."""
+    term, source = draft.segment.terms[number], draft.segment.text
+    if not (
+        is_imperative(term, source) and source.endswith((".", "!")) and _INSTRUCTION.match(draft.free.text)
+    ):
+        return []
+    verbs = [verb for verb in term.targets[:_MOST_TARGETS] if word_class(verb, "de") == "verb"]
+    return [
+        f"{verb.capitalize()} {word}" for verb in verbs for word in ("des", "der", "eines", "einer", "von")
+    ]
 
 
 def _in_tense(term: Term, tense: Tense, language: str, most: int) -> list[Form]:

@@ -101,7 +101,20 @@ def test_what_only_resembles_notation_stays(tmp_path, languages, row):
     ],
 )
 def test_a_row_may_hold_two_entries(tmp_path, row, wanted):
-    assert read(tmp_path, "en = de", row) == [noun(*each.split(" = ")) for each in wanted.split(", ")]
+    assert ", ".join(f"{t.source} = {t.targets[0]}" for t in read(tmp_path, "en = de", row)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("language", "target", "genders"),
+    [
+        ("de", "unerwünschtes Ereignis (UE)", {"UE": "neuter"}),
+        ("de", "unerwünschte Ereignisse (UE)", {}),
+        ("fr", "événement indésirable (EI)", {"EI": "masculine"}),
+    ],
+)
+def test_an_abbreviation_has_the_gender_of_its_name(tmp_path, language, target, genders):
+    _, short = read(tmp_path, f"en = {language}", f"adverse event (AE) = {target}")
+    assert dict(short.genders) == genders
 
 
 def test_targets_of_two_classes_give_their_entry_none(tmp_path):

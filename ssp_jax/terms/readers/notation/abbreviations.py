@@ -2,6 +2,10 @@
 
 import re
 
+from ssp_jax.language.morphology.features import GENDERS
+from ssp_jax.language.morphology.french_lexicon import noun_features
+from ssp_jax.language.morphology.german import head_of
+from ssp_jax.language.morphology.german_genders import may_have_gender
 from ssp_jax.terms.readers.concepts import Concept, ConceptTerm
 
 _BRACKETED = re.compile(r"([^()（]+?) ?[(（]([^()）]+)[)）]")
@@ -18,11 +22,23 @@ def split_at_abbreviations(concept: Concept) -> list[Concept]:
     if not abbreviations:
         return [concept]
     short = concept._replace(sources=abbreviations, forms=())
-    return [concept.map_terms(lambda term: _part(term, 0)), short.map_terms(lambda term: _part(term, 1))]
+    return [concept.map_terms(_name), short.map_terms(_abbreviation)]
 
 
-def _part(term: ConceptTerm, number: int) -> ConceptTerm:
-    return term.reworded(parts[number]) if (parts := _name_and_abbreviation(term)) else term
+def _name(term: ConceptTerm) -> ConceptTerm:
+    return term.reworded(parts[0]) if (parts := _name_and_abbreviation(term)) else term
+
+
+def _abbreviation(term: ConceptTerm) -> ConceptTerm:
+    """It takes the gender of its name, which nothing else would show."""
+    if not (parts := _name_and_abbreviation(term)):
+        return term
+    words, genders = parts[0].split(), []
+    if term.base_language == "de" and (head := head_of(words)) is not None:
+        genders = [gender for gender in GENDERS if may_have_gender(words[head], gender)]
+    elif term.base_language == "fr":
+        genders = [each.gender for each in noun_features(words[0]) if each.number == "singular"]
+    return term.reworded(parts[1], gender=genders[0] if len(genders) == 1 else None)
 
 
 def _name_and_abbreviation(term: ConceptTerm) -> tuple[str, str] | None:
