@@ -43,7 +43,7 @@ def plural_forms(phrase: str, language: str) -> list[str]:
 
 
 def tense_forms(phrase: str, language: str, tense: Tense) -> list[Form]:
-    """Of a German or French verb, the forms that may translate a third person or a past. Others have none."""
+    """Of a German or French verb, the forms that may translate this tense. Others have none."""
     if word_class(phrase, language) != "verb":
         return []
     if base_language(language) == "de":

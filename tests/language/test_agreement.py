@@ -13,6 +13,8 @@ from tests.language.marking import marked
         ("auf der [Aufkleber]", "Aufkleber", "singular", "auf dem Aufkleber"),
         ("die Höhe des [Fußzeile]", "Fußzeile", None, "die Höhe der Fußzeile"),
         ("wegen der [Ereignis]", "Ereignis", None, "wegen des Ereignisses"),
+        ("für dasselbe [Grundsatz]", "Grundsatz", "singular", "für denselben Grundsatz"),
+        ("für denselben neuen [Gesetz]", "Gesetz", "singular", "für dasselbe neue Gesetz"),
         ("Dieser [Kachel] fehlt", "Kachel", None, "Diese Kachel fehlt"),
         ("für die beiden [Belegen]", "Beleg", "plural", "für die beiden Belege"),
         ("Im neuen [Zone]", "Zone", None, "In der neuen Zone"),

@@ -1,6 +1,6 @@
 import pytest
 
-from ssp_jax.language.inflection import inflected_forms, plural_forms, word_class
+from ssp_jax.language.inflection import inflected_forms, plural_forms, tense_forms, word_class
 
 
 def forms(phrase, language, part_of_speech=None):
@@ -96,6 +96,7 @@ def test_a_term_has_its_usual_forms_and_no_others(language, phrase, expected):
         ("de", "das Vereinigte Königreich", "Vereinigtes Königreich, Vereinigten Königreichs"),
         ("de", "Rat der Europäischen Union", "Rates der Europäischen Union"),
         ("ro", "rezilia", "reziliat, reziliată, reziliate, reziliați, reziliază"),
+        ("fr", "générer", "génère, générez, généré"),
         ("fr", "gérer", "gère, gérez, géré, gérées"),
         ("fr", "télécharger", "téléchargez, téléchargeant"),
         ("fr", "mettre à jour", "mettez à jour, mis à jour, mise à jour"),
@@ -152,3 +153,14 @@ def test_an_unknown_word_inflects_like_common_words_with_its_ending():
 def test_german_spelling_shows_the_word_class():
     phrases = "Handbuch", "offene Position", "Datei hochladen", "offen"
     assert [word_class(phrase, "de") for phrase in phrases] == ["noun", "noun", "verb", "adjective"]
+
+
+def test_the_third_person_of_a_verb_in_eer_is_no_participle():
+    assert tense_forms("créer", "fr", "present")[0] == ("crée",)
+    assert ("crée",) not in tense_forms("créer", "fr", "past")
+
+
+def test_the_present_of_a_verb_in_ir_is_no_participle():
+    forms = [form for (form,) in tense_forms("établir", "fr", "present")]
+    assert "établit" in forms
+    assert not {"établi", "établie", "établis", "établies"} & set(forms)

@@ -48,6 +48,11 @@ def test_an_instruction_is_searched_again_from_its_imperative(language, source, 
     assert translated(source, entry, outputs, language) == outputs[-1]
 
 
+def test_after_we_a_verb_is_in_the_present():
+    outputs = ["Nous gardons tout.", "Nous héberger tout.", "Nous hébergerons tout.", "Nous hébergeons tout."]
+    assert translated("We store it all.", "store=héberger", outputs, "fr") == outputs[-1]
+
+
 def test_a_rare_imperative_is_not_written_twice():
     outputs = ["Garder les données.", "Vous pouvez les reconduire.", "Reconduisez-les."]
     assert translated("Renew them.", "renew=reconduire", outputs, "fr") == outputs[-1]

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 Gender: TypeAlias = Literal["masculine", "feminine", "neuter"]
 Number: TypeAlias = Literal["singular", "plural"]
 # An "active past" has its subject and is no attribute, as "sent" is in "the files sent".
-Tense: TypeAlias = Literal["present", "past", "active past"]
+Tense: TypeAlias = Literal["present", "first plural", "third plural", "past", "active past"]
 
 GENDERS: tuple[Gender, ...] = "masculine", "feminine", "neuter"
 

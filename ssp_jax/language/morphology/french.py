@@ -9,7 +9,7 @@ from ssp_jax.language.morphology.french_lexicon import ANY_FEATURES, Features, a
 _LINK = re.compile("à|au|aux|avec|contre|dans|de|des|du|en|entre|et|ou|par|pour|sans|sous|sur|vers")
 _FIRST_GROUP = "e", "ez", "é", "ent", "ée", "és", "ées", "ant", "era", "eront", "ons", "ait", "aient", "erait"
 _STEM_CHANGES = (
-    ("(?:é(?=[^aeiouy]+$)|e(?=[lmnrstv]$))", "è"),
+    ("(?:é(?=[^aeéiouy]+$)|e(?=[lmnrstv]$))", "è"),
     ("(?<=e)([lt])$", r"\1\1"),
     ("(?<=[aou])y$", "i"),
 )
@@ -25,10 +25,15 @@ _LITERARY = re.compile(r".+([âîû](t|mes|tes)|[èiu]rent|ass(e|es|ent|ions|iez
 # The endings that a form of a tense never has, in the first group of verbs and in the others.
 _OTHER_TENSE = {
     ("present", True): "|ée?s?",
-    ("present", False): "|(is|it|ert|[^q]u)es?|[mr]is|[^q]us?",
+    ("present", False): "|(i|is|it|ert|[^q]u)e|[iusûé]",
     ("past", True): "|[^é]e|[^i]ent|ant",
     ("past", False): "|ant|[^i]ent",
 }
+_PLURAL_PRESENT = {
+    "first plural": re.compile("(?<![ei]r)(?<!dr)ons$"),
+    "third plural": re.compile("(?<!ai)ent$|^[fsv]?ont$"),
+}
+_OTHER_STEM = "avoir", "être", "savoir"
 _RARE = 1 / 200  # Of the lemma's frequency.
 
 
@@ -61,13 +66,19 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
 
 
 def forms_in_tense(verb: str, inflected: list[tuple[str, ...]], tense: Tense) -> list[tuple[str, ...]]:
-    """Those of a verb's `inflected` forms that may translate a third person or a past."""
+    """Those of a verb's `inflected` forms that may translate this tense."""
     infinitive = re.sub("^(se |s')", "", verb).split()[0]
+    if tense in _PLURAL_PRESENT:
+        return [form for form in inflected if _PLURAL_PRESENT[tense].search(form[0].split()[0])]
     other_tense = _OTHER_TENSE[tense.removeprefix("active "), infinitive.endswith("er")]
     if tense != "present" and infinitive.endswith("ir"):
         other_tense += "|[^a]it"  # "Bannit" would pass for the participle.
     other = re.compile(f"{re.escape(infinitive)}|.+(ra|ront|ez|ons{other_tense})")
-    return [form for form in inflected if not other.fullmatch(form[0].split()[0])]
+    found = [form for form in inflected if not other.fullmatch(form[0].split()[0])]
+    if infinitive.endswith("éer"):  # Its third person ends as a participle does: "il crée".
+        third = [form for form in inflected if form[0].split()[0] == infinitive[:-1]]
+        return third + found if tense == "present" else [form for form in found if form not in third]
+    return found
 
 
 def plurals(phrase: str, inflected: list[str]) -> list[str]:
@@ -112,7 +123,11 @@ def _conjugate(verb: str) -> list[str]:
         participles = [form for form in listed if form.endswith(("mis", "pris", "uit", "crit", "ert"))]
         participles += [verb[:-1]] if verb[:-1] in listed and verb.endswith("ir") else []
         listed += [form + ending for form in participles for ending in ("e", "es")]
-        return [verb, *by_frequency(listed, "fr", least)]
+        # The form for "nous" is rare in print, and has the stem of the present participle.
+        first_plurals = [
+            form[:-3] + "ons" for form in listed if form.endswith("ant") and verb not in _OTHER_STEM
+        ]
+        return list(dict.fromkeys([verb, *by_frequency(listed, "fr", least), *first_plurals]))
     stem = verb[:-2]
     soft = re.sub("c$", "ç", re.sub("g$", "ge", stem))
     # Before a silent e the stem may change: gère, appelle, envoie.

@@ -24,8 +24,10 @@ def _paradigm(endings: str, stem: str = "") -> dict[_Cell, str]:
 
 
 _DEFINITE = _paradigm("der den dem des, die die der der, das das dem des, die die den der")
+_WEAK = _paradigm("e en en en, e e en en, e e en en, en en en en")
 _DETERMINERS = (
     _DEFINITE,
+    {cell: f"{article}selb{_WEAK[cell]}" for cell, article in _DEFINITE.items()},
     *(_paradigm("er en em es, e e er er, es es em es, e e en er", stem) for stem in ("dies", "jen", "welch")),
     _paradigm("er en em es, e e er er, es es em es, x x x x", "jed"),
     *(_paradigm("x x x x, x x x x, x x x x, e e en er", stem) for stem in ("all", "beid")),
@@ -35,7 +37,6 @@ _DETERMINERS = (
         for stem in ("kein", "mein", "dein", "sein", "ihr", "unser")
     ),
 )
-_WEAK = _paradigm("e en en en, e e en en, e e en en, en en en en")
 _STRONG = _paradigm("er en em en, e e er er, es es em en, e e en er")
 # "Ohne" and "seit" may open a clause instead.
 _PREPOSITIONS = {
@@ -198,9 +199,8 @@ def _cases(opening: _Opening, determiners: dict[_Cell, str], may_be_plural: bool
 
 def _adjective_ending(determiners: dict[_Cell, str], cell: _Cell) -> str:
     """An adjective shows the gender and the case if the determiner does not."""
-    is_uninflected = (
-        determiners[cell] == determiners.get(("neuter", "accusative")) and determiners[cell][-1:] != "s"
-    )
+    word = determiners[cell]
+    is_uninflected = word == determiners.get(("neuter", "accusative")) and not word.endswith(("s", "selbe"))
     return (_STRONG if is_uninflected else _WEAK)[cell]
 
 

@@ -82,11 +82,13 @@ def main_clause_forms(verb: str) -> tuple[str, str, str]:
 
 
 def forms_in_tense(verb: str, tense: Tense) -> list[tuple[str, ...]]:
-    """The forms of a verb and its complement that may translate a third person or a past."""
+    """The forms of a verb and its complement that may translate this tense."""
     lead, base = _lead_and_base(verb)
     forms = _conjugate(base, lead)
     if tense == "present":
         return _finite(lead, forms.third)
+    if tense in ("first plural", "third plural"):
+        return _finite(lead, "sind" if base == "sein" else base)
     endings = ("", *_ATTRIBUTIVE_ENDINGS) if tense == "past" else ("",)
     participles = [(lead + forms.participle + ending,) for ending in endings]
     return [*participles, *(form for word in forms.pasts for form in _finite(lead, word))]

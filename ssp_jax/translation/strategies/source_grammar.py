@@ -19,6 +19,7 @@ _DO_SUPPORT = re.compile(
 # After a bare "is", it may be a gerund: "the next step is testing".
 _PROGRESSIVE = re.compile(r"\bis(?: not|n['’]t| no longer| still| now| currently) \Z")
 _INSTRUCTION = re.compile("(?:(?:please|always|never|do not|don't) )?")
+_PLURAL_SUBJECT = re.compile(r"(?:^|, |\b(?:and|if|that|when) )([Ww]e|[Tt]hey) (?:\w+ly |also |never )?\Z")
 _OBJECT = re.compile(r" (?:the|an?|its|their|your|our|all|no) ")
 _OBJECT_PRONOUN = re.compile(r" (?:it|them|him|us|you)\b")
 _RELATIVE = re.compile(r",? (?:that|(?:[a-z]+ )?which|whom?)\b")
@@ -42,13 +43,15 @@ def source_number(term: Term, text: str, language: str) -> Number | None:
 
 
 def source_tense(term: Term, text: str, language: str) -> Tense | None:
-    """Only for a third person and for a past. Any other English form stands for too many."""
+    """Only where the form or its pronoun shows it. Any other English verb stands for too many."""
     if not term.span or language != "en" or "verb" not in possible_parts_of_speech(text, term.span, "en"):
         return None
     (start, end), verb = term.span, term.source.lower().split()[0]
     written = text[start:end].lower().split()[0]
     if written == verb and (do := _DO_SUPPORT.search(text, 0, start)):
         return "present" if (do[1] or do[2]).lower() == "does" else "active past"
+    if written == verb and (subject := _PLURAL_SUBJECT.search(text, 0, start)):
+        return "first plural" if subject[1].lower() == "we" else "third plural"
     if not is_verb_form(written, verb):
         return None
     if written.endswith("ing"):
