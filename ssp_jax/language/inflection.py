@@ -8,6 +8,7 @@ from ssp_jax.language.morphology import (
     english,
     french,
     french_lexicon,
+    french_verbs,
     german,
     german_plurals,
     german_verbs,
@@ -48,7 +49,7 @@ def tense_forms(phrase: str, language: str, tense: Tense) -> list[Form]:
         return []
     if base_language(language) == "de":
         return german_verbs.forms_in_tense(phrase, tense)
-    return french.forms_in_tense(phrase, inflected_forms(phrase, language)[1:], tense)
+    return french_verbs.forms_in_tense(phrase, tense)
 
 
 def is_countable(word: str) -> bool:
@@ -65,7 +66,7 @@ def word_class(phrase: str, language: str) -> str | None:
             return "verb"
         return german.word_class(words[-1]) if phrase.islower() else "noun"
     if words and language == "fr":
-        return french.word_class(words[1] if words[0] == "se" and words[1:] else words[0])
+        return french.word_class(" ".join(words))
     return None
 
 

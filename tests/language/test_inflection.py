@@ -164,3 +164,18 @@ def test_the_present_of_a_verb_in_ir_is_no_participle():
     forms = [form for (form,) in tense_forms("établir", "fr", "present")]
     assert "établit" in forms
     assert not {"établi", "établie", "établis", "établies"} & set(forms)
+
+
+@pytest.mark.parametrize(
+    ("verb", "participle"),
+    [
+        ("remplir", "rempli"),
+        ("ouvrir", "ouvert"),
+        ("révéler", "révélé"),
+        ("résoudre", "résolu"),
+        ("téléverser", "téléversé"),
+        ("préremplir", "prérempli"),
+    ],
+)
+def test_a_french_past_starts_with_the_participle(verb, participle):
+    assert tense_forms(verb, "fr", "past")[0] == (participle,)

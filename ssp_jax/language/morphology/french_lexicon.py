@@ -1,4 +1,4 @@
-"""The genders of French nouns and the forms of adjectives, from the lexicon of Guy Lapalme's pyrealb."""
+"""The genders of French nouns and the forms of adjectives and verbs, from Guy Lapalme's pyrealb."""
 
 import collections
 import functools
@@ -18,6 +18,24 @@ _NUMBERS: dict[str, Number] = {"s": "singular", "p": "plural"}
 _LONGEST_ENDING = 7
 _SURE_SHARE = 0.85  # Of the nouns with an ending, those that must agree for another to follow them.
 _LEAST_MODELS = 3
+# The usual forms of a verb, the commonest first, each with its tense and its place in pyrealb's tables.
+VERB_CELLS = {
+    "third": ("p", 2),
+    "second plural": ("p", 4),
+    "participle": ("pp", 0),
+    "third plural": ("p", 5),
+    "feminine participle": ("pp", 1),
+    "plural participle": ("pp", 2),
+    "feminine plural participle": ("pp", 3),
+    "gerund": ("pr", 0),
+    "future": ("f", 2),
+    "plural future": ("f", 5),
+    "first plural": ("p", 3),
+    "imperfect": ("i", 2),
+    "plural imperfect": ("i", 5),
+    "conditional": ("c", 2),
+    "subjunctive": ("s", 2),
+}
 
 
 class Features(NamedTuple):
@@ -53,6 +71,23 @@ def adjective_forms(word: str) -> dict[Features, str]:
     return {_features(code): form for code, _, form in cells}
 
 
+def is_listed_verb(word: str) -> bool:
+    return word in _table("verbs")
+
+
+def conjugation(verb: str) -> dict[str, str]:
+    """Its forms by their `VERB_CELLS`. A verb that the lexicon lacks follows those that end like it."""
+    keys = verb, *(f"-{verb[-size:]}" for size in range(_LONGEST_ENDING, 1, -1))
+    if not (model := next(filter(None, map(_table("verbs").get, keys)), None)):
+        return {}
+    own, *endings = model.split(" ")
+    return {
+        cell: verb.removesuffix(own) + end
+        for cell, end in zip(VERB_CELLS, endings, strict=True)
+        if end != "-"
+    }
+
+
 def takes_elision(word: str) -> bool:
     """Whether "le" becomes "l'" before it."""
     word = word.lower()
@@ -68,8 +103,14 @@ def _features(code: str) -> Features:
 def _table(name: str) -> "WordTable":
     from ssp_jax.language.word_table import WordTable
 
-    load = {"nouns": _nouns, "endings": _endings, "adjectives": _adjectives, "aspirated": _aspirated}[name]
-    return WordTable("pyrealb", name, load)
+    loaders = {
+        "nouns": _nouns,
+        "endings": _endings,
+        "adjectives": _adjectives,
+        "aspirated": _aspirated,
+        "verbs": _verbs,
+    }
+    return WordTable("pyrealb", name, loaders[name])
 
 
 def _nouns() -> dict[str, str]:
@@ -109,12 +150,36 @@ def _aspirated() -> dict[str, str]:
     return {form: "" for entry, forms in entries if entry.get("h") for form in forms.values()}
 
 
+def _verbs() -> dict[str, str]:
+    """For each verb, and each "-ending" of several: the ending of the infinitive, and those of its forms."""
+    lexicon, rules = _read()
+    models = {}
+    votes: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for verb, entries in lexicon.items():
+        if table := rules["conjugation"].get(entries.get("V", {}).get("tab")):
+            rows = {tense: row if isinstance(row, list) else [row] * 6 for tense, row in table["t"].items()}
+            if table["ending"].endswith("er"):  # The tables have "révelé" and "pésé".
+                rows["pp"] = [table["ending"][:-2] + ending for ending in ("é", "ée", "és", "ées")]
+            endings = (rows[tense][place] for tense, place in VERB_CELLS.values())
+            models[verb] = " ".join([table["ending"], *("-" if each is None else each for each in endings)])
+            for size in range(max(len(table["ending"]), 2), min(len(verb), _LONGEST_ENDING) + 1):
+                votes[f"-{verb[-size:]}"][models[verb]] += 1
+    return models | {
+        key: own.most_common(1)[0][0] for key, own in votes.items() if own.total() >= _LEAST_MODELS
+    }
+
+
 def _declensions(word_class: str) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
     """Each entry, with its forms by their codes, such as "fs" for the feminine singular."""
-    folder = Path(str(importlib.metadata.distribution("pyrealb").locate_file("pyrealb/data")))
-    lexicon, rules = (json.loads((folder / f"{name}-fr.json").read_bytes()) for name in ("lexicon", "rules"))
+    lexicon, rules = _read()
     for lemma, entries in lexicon.items():
         if (entry := entries.get(word_class)) and (table := rules["declension"].get(entry["tab"])):
             stem = lemma.removesuffix(table["ending"])
             cells = (cell for cell in table["declension"] if entry.get("g", "x") in ("x", cell.get("g")))
             yield entry, {cell["g"] + cell["n"]: stem + cell["val"] for cell in cells}
+
+
+def _read() -> list[Any]:
+    """The lexicon and the rules."""
+    folder = Path(str(importlib.metadata.distribution("pyrealb").locate_file("pyrealb/data")))
+    return [json.loads((folder / f"{name}-fr.json").read_bytes()) for name in ("lexicon", "rules")]

@@ -4,6 +4,7 @@ import re
 
 from ssp_jax.language.clauses import german_clause_end, german_clause_start, needs_participle
 from ssp_jax.language.morphology.french_lexicon import takes_elision
+from ssp_jax.language.morphology.french_verbs import is_participle
 from ssp_jax.language.morphology.german_verbs import without_preposition
 from ssp_jax.language.spans import Span
 from ssp_jax.terms.term import Term
@@ -77,8 +78,7 @@ def _french_pronoun(text: str, place: Span, verb: str) -> list[str]:
     before, word = text[: place[0]], text[slice(*place)].split()[0]
     end = place[0] + len(word)
     has_pronoun = _REFLEXIVE.match(f"{word.lower()} ") or text.startswith(("-vous", "-nous", "-toi"), end)
-    participle = "ée?s?" if re.search(r"er\b", verb) else "[iu]e?s?|ites?|erte?s?"
-    if has_pronoun or re.search(f"({participle})$", word) or _FRENCH_REFLEXIVE.search(before):
+    if has_pronoun or is_participle(word, verb) or _FRENCH_REFLEXIVE.search(before):
         return []
     if word.endswith("ez") and _BEFORE_IMPERATIVE.search(before):
         return [f"{text[:end]}-vous{text[end:]}"]

@@ -8,8 +8,9 @@ import dataclasses
 import re
 
 from ssp_jax.language.clauses import german_clause_end
-from ssp_jax.language.inflection import inflected_forms, word_class
+from ssp_jax.language.inflection import word_class
 from ssp_jax.language.morphology.french_lexicon import takes_elision
+from ssp_jax.language.morphology.french_verbs import imperative_of
 from ssp_jax.language.morphology.german_verbs import is_particle, main_clause_forms
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tagging import possible_parts_of_speech
@@ -89,8 +90,7 @@ def _exchanged(free: str, prefix: str, verb: str) -> list[str]:
 
 
 def _french_start(verb: str, opening: str, text: str, place: Span) -> str | None:
-    forms = (form[0].split()[0] for form in inflected_forms(verb, "fr"))
-    finite = next((form for form in forms if form.endswith("ez")), None)
+    finite = imperative_of(verb)
     is_negated = opening in ("do not", "don't", "never")
     is_in_place = _BEFORE_FRENCH_VERB.fullmatch(text, 0, place[0])
     if not finite or (is_in_place and (not is_negated or _FRENCH_NEGATION.search(text))):
