@@ -54,6 +54,9 @@ FUNCTION_WORDS = (
     _PREPOSITIONS | _AUXILIARIES | _SUBORDINATORS | _words("shall might nor within against whose")
 )
 _VERBS_WITH_OF = "approve", "consist", "dispose", "inform", "notif", "think"
+_OWN_PARTICIPLE = re.compile(
+    r"(?:re|pre|off|in|out|over|broad|fore)?(?:set|put|cut|shut|split|cast|run|read|spread|hit)"
+)
 _LY = re.compile(r".{4,}(?<![bp])ly")
 _ADJECTIVE = re.compile(r"new|old|last|latest|same|other|own|current|.{3,}(ous|ful|[ai]ble|ical)")
 _ADJECTIVE_ENDING = re.compile(r"..(al|ive|ar)$")  # Not -ent or -ic: "current limit", "logic gate".
@@ -118,7 +121,7 @@ def _english(context: _Neighbours) -> frozenset[str]:
     if is_participle:
         return _VERB if after[0] in _ARTICLES | _OBJECTS else ANY - _NOUN if word.endswith("ed") else ANY
     if before[0] in _COPULAS:
-        return ANY if word.endswith("ing") else _NO_VERB
+        return ANY if word.endswith("ing") or _OWN_PARTICIPLE.fullmatch(word) else _NO_VERB
     if before[0] in _PREPOSITIONS and after[0] not in _ARTICLES:
         return ANY if word.endswith("ing") else _NO_VERB
     if _heads_clause(before, word, after):

@@ -41,6 +41,7 @@ def forms(phrase, language, part_of_speech=None):
         ("fr", "pomme de terre", "pommes de terre"),
         ("fr", "système d'exploitation", "systèmes d'exploitation"),
         ("fr", "site web", "sites web"),
+        ("fr", "bail", "baux"),
         ("fr", "cheval", "chevaux"),
         ("fr", "courriel", "courriels"),
         ("fr", "utilisateur", "utilisateurs"),
@@ -179,3 +180,7 @@ def test_the_present_of_a_verb_in_ir_is_no_participle():
 )
 def test_a_french_past_starts_with_the_participle(verb, participle):
     assert tense_forms(verb, "fr", "past")[0] == (participle,)
+
+
+def test_a_french_noun_in_x_is_its_own_plural():
+    assert plural_forms("contentieux", "fr") == []

@@ -32,6 +32,10 @@ def test_of_two_entries_the_fitting_one_applies(line, entry):
     assert chosen([NOUN, VERB], line)[0] == chosen([VERB, NOUN], line)[0] == [entry.targets]
 
 
+def test_a_participle_that_looks_like_its_verb_is_no_noun():
+    assert chosen([Term("reset", ("zurücksetzen",), part_of_speech="verb")], "It is reset daily.")[0]
+
+
 def test_an_entry_for_another_part_of_speech_is_declined_with_the_reason():
     applied, [declined] = chosen([Term("book", ("Handbuch",), part_of_speech="noun")], "Please book a room.")
     assert applied == []

@@ -53,6 +53,12 @@ def test_after_we_a_verb_is_in_the_present():
     assert translated("We store it all.", "store=héberger", outputs, "fr") == outputs[-1]
 
 
+def test_a_participle_after_a_plural_of_etre_is_a_plural():
+    outputs = ["Ceux qui trichent seront bloqués.", "Ceux qui trichent seront banni."]
+    found = translated("Those who cheat will be blocked.", "block=bannir", outputs, "fr")
+    assert found == "Ceux qui trichent seront bannis."
+
+
 def test_a_rare_imperative_is_not_written_twice():
     outputs = ["Garder les données.", "Vous pouvez les reconduire.", "Reconduisez-les."]
     assert translated("Renew them.", "renew=reconduire", outputs, "fr") == outputs[-1]

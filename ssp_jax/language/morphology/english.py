@@ -16,8 +16,11 @@ OTHER_PASTS = {
     "bound": "bind",
     "broke": "break",
     "gone": "go",
+    "grew": "grow",
+    "grown": "grow",
     "shook": "shake",
     "swore": "swear",
+    "sworn": "swear",
     "won": "win",
 }
 _VOWEL_SOUND = re.compile(

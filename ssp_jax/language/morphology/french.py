@@ -45,7 +45,7 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
 def plurals(phrase: str, inflected: list[str]) -> list[str]:
     """Those of a noun phrase's `inflected` forms that are plurals. None if it hardly has one: "épargne"."""
     noun = phrase.partition(" ")[0]
-    if _is_invariable(noun):
+    if _is_invariable(noun) or noun[-1] in "sxz":  # "Contentieuses" is no plural of "contentieux".
         return []
     return [form for form in inflected if (first := form.partition(" ")[0]) != noun and first[-1] in "sx"]
 
@@ -85,6 +85,7 @@ def _plural(word: str) -> str:
         return word  # A name.
     candidates = [word + "s", word + "x", re.sub("ai?l$", "aux", word)]
     listed = [form for form in candidates if form != word and form.lower() in listed_forms(lower, "fr")]
+    listed = listed or [form for form in candidates if form != word and is_noun(form)]
     if listed:
         return by_frequency(listed, "fr")[0]
     return candidates[2 if word.endswith("al") else 1 if word.endswith(("au", "eu")) else 0]

@@ -66,6 +66,9 @@ _STAYS = re.compile(r"\w+ant \w|\w+ et ")
 _LINKS = frozenset({"à", "au", "aux", "avec", "d", "dans", "de", "des", "du", "en", "par", "pour", "sur"})
 _ADVERBS = frozenset({"bien", "mal", "moins", "pas", "peu", "plus", "point", "tout", "être", "été"})
 _CLAUSE_START = re.compile(r"(?i)(?:^|, |\b(?:si|que|lorsque|quand|car) )\Z")
+_PLURAL_COPULA = re.compile(
+    r"(?<!\bse )\b(?:sont|seront|étaient|soient|ont été|(?:doi|peu)vent être)(?: pas)? \Z"
+)
 _PREDICATE = re.compile(
     r" (?:ne |n['’])?(?P<verb>est|sont|(?:étai|soi|avai)(?:t|ent)|(?:se|dev|pour)r(?:a|ont)|a|ont"
     r"|doi(?:t|vent)|peu(?:t|vent))(?: pas| plus)?"
@@ -144,6 +147,13 @@ def with_agreeing_predicate(text: str, subject_end: int, gender: Gender) -> str:
         form = declined_adjective(found[part]).get(features, found[part])
         text = text[: found.start(part)] + form + text[found.end(part) :]
     return text
+
+
+def with_plural_participle(text: str, participle: Span) -> str:
+    """After "sont" or "seront", its number is sure, however far off the subject is."""
+    start, end = participle
+    is_plural = _PLURAL_COPULA.search(text, max(start - _REACH, 0), start)
+    return f"{text[:end]}s{text[end:]}" if is_plural and text[end - 1] != "s" else text
 
 
 def with_negation_first(text: str, infinitive: Span) -> str:

@@ -14,6 +14,7 @@ from ssp_jax.language.morphology import english, french_agreement, german, germa
 from ssp_jax.language.morphology.features import Gender
 from ssp_jax.language.morphology.french import declined_adjective
 from ssp_jax.language.morphology.french_lexicon import is_noun
+from ssp_jax.language.morphology.french_verbs import is_participle
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tagging import possible_parts_of_speech
@@ -127,6 +128,8 @@ def _in_french(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
         return []
     if word in term.targets and word_class(word, "fr"):
         return [french_agreement.with_negation_first(text, span)]
+    if any(word_class(target, "fr") and is_participle(word, target) for target in term.targets):
+        return [french_agreement.with_plural_participle(text, span)]
     kinds = {term.part_of_speech} - {None} or set(
         possible_parts_of_speech(draft.segment.text, term.span, src_lang) if term.span else ["noun"]
     )
