@@ -145,10 +145,10 @@ def test_a_costly_or_doubled_term_is_searched_again_with_the_source_switched(bad
 
 
 @pytest.mark.parametrize(
-    ("log_prob", "taken"), [(-31, "Öffnen Sie Zapfen."), (-40, "Öffnen Sie den Hahn Zapfen.")]
+    ("log_prob", "taken"), [(-31, "Öffnen Sie den Zapfen."), (-40, "Öffnen Sie den Hahn Zapfen.")]
 )
 def test_a_very_costly_output_gives_way_to_a_clearly_likelier_one_from_the_switched_source(log_prob, taken):
-    free, mixed, switched = "Öffnen Sie den Hahn.", "Öffnen Sie den Hahn Zapfen.", "Öffnen Sie Zapfen."
+    free, mixed, switched = "Öffnen Sie den Hahn.", "Öffnen Sie den Hahn Zapfen.", "Öffnen Sie den Zapfen."
     answers = iter([mixed, switched])
     outputs = {free: -1, mixed: -35, switched: log_prob}
     translator = table_translator(lambda source: next(answers) if "Zapfen" in source else outputs)
@@ -248,7 +248,7 @@ def test_a_target_that_the_vocabulary_lacks_is_written_otherwise_and_put_right(t
 def test_a_singular_that_can_be_counted_is_not_forced_as_a_plural(source, target, likelier, taken):
     outputs = [f"Löschen Sie {noun}." for noun in ("Daten", likelier, target)]
     assert (
-        translate_line(f"Delete the {source}.", outputs, Term(source, (target,)))[0].text
+        translate_line(f"Delete one {source}.", outputs, Term(source, (target,)))[0].text
         == f"Löschen Sie {taken}."
     )
 
@@ -274,7 +274,7 @@ def test_a_term_that_is_only_inside_an_identifier_is_declined_as_check_does():
 
 
 @pytest.mark.parametrize(
-    ("source", "taken"), [("Delete the records.", "Belege"), ("Delete the record.", "Beleg")]
+    ("source", "taken"), [("Delete the records.", "Belege"), ("Delete one record.", "Beleg")]
 )
 def test_a_plural_noun_is_forced_as_a_plural(source, taken):
     outputs = [f"Löschen Sie {noun}." for noun in ("Daten", "Beleg", "Belege")]

@@ -121,3 +121,24 @@ def test_a_needless_hyphen_beside_a_forced_term_is_closed(target, forced, right)
         "See the sort entry.", ["Siehe dies.", f"Siehe {forced}."], Term("sort", (target,))
     )
     assert (found.text, found.terms[0].how) == (f"Siehe {right or forced}.", "forced")
+
+
+@pytest.mark.parametrize(
+    ("source", "entry", "free", "forced", "right"),
+    [
+        ("Create rows", "row=Zeile", "Reihen erstellen", "Zeilen zu erstellen", "Zeilen erstellen"),
+        ("Rows to create", "row=Zeile", "Reihen zu erstellen", "Zeilen zu erstellen", None),
+        ("Move Leads", "move=übertragen", "Leads bewegen", "Übertrage Leads", "Übertragen Sie Leads"),
+        (
+            "Open document",
+            "document=Beleg",
+            "Öffnen Sie das Dokument",
+            "Öffnen Sie Beleg",
+            "Öffnen Sie den Beleg",
+        ),
+        ("Choose document", "document=Beleg", "Wählen Sie Dokument", "Wählen Sie Beleg", None),
+    ],
+)
+def test_a_label_keeps_its_shape(source, entry, free, forced, right):
+    word, target = entry.split("=")
+    assert translate_line(source, [free, forced], Term(word, (target,)))[0].text == (right or forced)

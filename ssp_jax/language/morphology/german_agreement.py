@@ -111,11 +111,10 @@ def agreeing(
 
 
 def with_article(text: str, noun: Span, lemma: str, gender: Gender | None = None) -> list[str]:
-    """For a singular that follows its preposition directly, `text` with the definite article in each case."""
+    """For a bare singular after a preposition or "Sie", `text` with the definite article in each case."""
     start, end = noun
-    if "".join(text[:start].split()[-1:]).lower() not in _GOVERNED or text.startswith(
-        (" und ", " oder "), end
-    ):
+    before = "".join(text[:start].split()[-1:])
+    if not (before.lower() in _GOVERNED or before == "Sie") or text.startswith((" und ", " oder "), end):
         return []  # Paired nouns may go without: "aus Start und Ziel".
     found = (
         agreeing(f"{text[:start]}{article} {text[start:]}", (start + 4, end + 4), lemma, "singular", gender)

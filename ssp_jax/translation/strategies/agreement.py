@@ -76,11 +76,20 @@ def _in_german(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     if number == "singular" and not is_last_part(term, draft.segment.text, src_lang):
         number = None  # A "space list" may be a "Liste der Spaces".
     texts = german_agreement.agreeing(text, (start, end), lemma, number, gender)
-    if not texts and number == "singular" and is_definite(term, draft.segment.text):
+    had_article = _had_article(term, "".join(text[:start].split()[-1:]), draft)
+    if not texts and number == "singular" and (had_article or is_definite(term, draft.segment.text)):
         return german_agreement.with_article(text, (start, end), lemma, gender)
     # Words that the free translation had too were chosen for its noun, and may fit this one in another case.
     is_kept = " ".join(text[:start].split()[-1:]).lower() in draft.free.text.lower().split()
     return texts if is_kept or text not in texts else [text]
+
+
+def _had_article(term: Term, before: str, draft: Draft) -> bool:
+    """A heading has no articles, but "Geben Sie den Namen ein" shows that its translation needs one."""
+    source, free = draft.segment.text, draft.free.text
+    if term.span and source[term.span[0]].isupper() and source.endswith("."):
+        return False  # It names a button.
+    return free.count(f" {before} ") == 1 and bool(re.search(rf" {re.escape(before)} d(e[mnr]|ie|as) ", free))
 
 
 def _with_small_adjective(term: Term, place: Span, draft: Draft) -> str:

@@ -10,6 +10,7 @@ from ssp_jax.language.clauses import german_clause_end, is_auxiliary, needs_part
 from ssp_jax.language.inflection import word_class
 from ssp_jax.language.morphology.german_verbs import (
     is_finite,
+    is_verb,
     main_clause_forms,
     participle_of,
     separated,
@@ -25,6 +26,8 @@ from ssp_jax.translation.strategies.source_grammar import is_imperative
 _NEXT_WORD = re.compile(r" (?!(?:und|oder|sowie|bzw)\b)(\w+)")
 # With these after it, the infinitive is a noun: "Aufklappen der Zeilen".
 _OBJECT = re.compile(r" (?!(?:vo[nm]|de[rs]|eine[rs]|und|oder|sowie|bzw|zu)\b)(\w+)")
+_PLAIN_LABEL = re.compile(r"(?i)(?!.*\b(?:to|for|without|instead)\b)[\w -]+")
+_LABEL_WITH_ZU = re.compile(r"(?!Um |Ohne )([\w -]+) zu (\w+)")
 _AFTER_JOINT = re.compile(r"\b(?:und|oder) \Z")
 
 
@@ -46,7 +49,15 @@ async def place_verbs(draft: Draft, context: Context) -> Draft:
         else:
             texts = [_inside(verb, place, text, is_instruction) for verb in verbs]
         draft = await with_text(draft, next((each for each in texts if each != text), text), context)
-    return draft
+    return await with_text(draft, _without_stray_zu(draft), context)
+
+
+def _without_stray_zu(draft: Draft) -> str:
+    """A label such as "Create category" ends in a bare infinitive, and not in "zu erstellen"."""
+    text, stray = draft.best.text, _LABEL_WITH_ZU.fullmatch(draft.best.text)
+    if not stray or not _PLAIN_LABEL.fullmatch(draft.segment.text) or not is_verb(stray[2]):
+        return text
+    return text if any(map(is_finite, stray[1].split())) else f"{stray[1]} {stray[2]}"
 
 
 def _as_opening(verb: str, place: Span, text: str, is_order: bool) -> str:
@@ -54,7 +65,8 @@ def _as_opening(verb: str, place: Span, text: str, is_order: bool) -> str:
     plural, third, particle = main_clause_forms(verb)
     if separated(verb, written) == (third, particle) and written != participle_of(verb):
         return _clause(text, place, third.capitalize(), particle)
-    if written == verb and following and (is_order or following[1] == "Sie"):
+    is_informal = is_order and written == verb.removesuffix("n") and not particle  # "Übertrage Leads"
+    if (written == verb or is_informal) and following and (is_order or following[1] == "Sie"):
         end = following.end() if following[1] == "Sie" else place[1]
         return _clause(text, (0, end), f"{plural.capitalize()} Sie", particle)
     return text
