@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ssp_jax.language.dictionary import frequency, is_content_word
+from ssp_jax.language.dictionary import common_words, frequency, is_content_word
 from ssp_jax.language.morphology.english import PARTICLES
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold
@@ -34,6 +34,7 @@ _AMERICAN = tuple(
         (r"^mould", "mold"),
     )
 )
+_MAY_BE_BRITISH = re.compile("[iy]s[aei]|ou[rl]|[bt]re|ence|[ao]e|gue|mme|ge[mi]|sulph|tef")
 # What a form adds to its entry, and what it takes off.
 _ENDINGS = ("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e")
 
@@ -51,7 +52,7 @@ class VariantIndex:
         self._terms = terms
         self._numbers = collections.defaultdict(list)
         for number, term in enumerate(terms):
-            if not term.case_sensitive and len(pieces := _GAP.split(term.source)) < 2 * _MOST_WORDS:
+            if not term.case_sensitive and len(pieces := _GAP.split(term.source.lower())) < 2 * _MOST_WORDS:
                 self._numbers[_key(pieces)].append(number)
 
     def find(self, text: str) -> Iterator[Variant]:
@@ -70,35 +71,41 @@ class VariantIndex:
 def _phrases(text: str) -> Iterator[tuple[Span, str]]:
     words = list(_WORD.finditer(text))
     for first, opening in enumerate(words):
-        pieces = [opening[0]]
+        pieces = [opening[0].lower()]
         yield opening.span(), _key(pieces)
         for before, word in itertools.pairwise(words[first : first + _MOST_WORDS]):
             if not _GAP.fullmatch(gap := text[before.end() : word.start()]):
                 break
-            pieces += gap, word[0]
+            pieces += gap, word[0].lower()
             yield (opening.start(), word.end()), _key(pieces)
 
 
 def _key(pieces: Sequence[str]) -> str:
-    """`pieces` are words and gaps in turn."""
+    """`pieces` are words in small letters, and the gaps between them."""
     key = _american(pieces[0])
-    for before, gap, word in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
-        key += " " * _keeps_apart(before.lower(), gap, word.lower()) + _american(word)
+    for i in range(2, len(pieces), 2):
+        key += " " * _keeps_apart(*pieces[i - 2 : i + 1]) + _american(pieces[i])
     return key
 
 
-@functools.lru_cache(maxsize=2**16)
 def _keeps_apart(before: str, gap: str, after: str) -> bool:
     """A gap tells "set up" from "set-up", "no table" from "notable", and "re-sign" from "resign"."""
-    if {before, after} & _PARTICLES:
+    if before in _PARTICLES or after in _PARTICLES:
         return gap == " "
     is_number = before[-1:].isdigit() and after[:1].isdigit()
-    return is_number or before == "re" or not (is_content_word(before, "en") and is_content_word(after, "en"))
+    return is_number or before == "re" or not _function_words().isdisjoint((before, after))
+
+
+@functools.cache
+def _function_words() -> frozenset[str]:
+    return frozenset(word for word in common_words("en", 200) if not is_content_word(word, "en"))
 
 
 @functools.lru_cache(maxsize=2**16)
 def _american(word: str) -> str:
-    return functools.reduce(lambda text, rule: rule[0].sub(rule[1], text), _AMERICAN, word.lower())
+    for british, american in _AMERICAN if _MAY_BE_BRITISH.search(word) else ():
+        word = british.sub(american, word)
+    return word
 
 
 def _is_one_term(text: str, span: Span) -> bool:

@@ -88,6 +88,10 @@ def _joined(first: Concept, second: Concept) -> Concept:
     )
 
 
+def _asks_to_be_literal(cells: list[str], columns: Sequence[int]) -> bool:
+    return any(cell(cells, column).endswith(f" {SEPARATOR}") for column in columns)
+
+
 class _RowReader:
     def __init__(self, table: InputTable, layout: Layout, languages: LanguagePair, separator: str) -> None:
         self._name, self._separator = table.name, separator
@@ -112,7 +116,7 @@ class _RowReader:
             targets = targets if any(says_untranslated(term.text) for term in sources) else []
         if sources and not targets:
             sources, targets = self._without_translation(cells, sides, sources)
-        if any(cell(cells, column).endswith(f" {SEPARATOR}") for column in (*sides[0], *sides[1])):
+        if SEPARATOR in "".join(cells) and _asks_to_be_literal(cells, [*sides[0], *sides[1]]):
             sources = [
                 term._replace(marks=dataclasses.replace(term.marks, is_literal=True)) for term in sources
             ]

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 _OPTIONAL_PLURAL = re.compile(r"(?<=\w)\((?:e?[ns]|e|er|x)\)")
 # Every text that has notation, or a note. It spares the others all further work.
 _MAY_BE_NOTATION = re.compile(
-    r"[(（\[{.,;/:*]|^(?:[Tt]o|an?|une?|the|d(?:er|ie|as)|l(?:es?|a)) |^l['’]| (?:sth|sb|qq?[cn]h?)\b"
+    r"(?:[Tt]o|an?|une?|the|d(?:er|ie|as)|l(?:es?|a)) |l['’]|[^(（\[{.,;/:*]*+.|.* (?:sth|sb|qq?[cn]h?)\b"
 )
 
 
@@ -60,8 +60,10 @@ def plain_concepts(concept: Concept) -> list[Concept]:
 
 def _may_have_notation(concept: Concept) -> bool:
     terms = *concept.sources, *concept.targets
-    is_open = concept.sources and concept.targets and not any(term.marks.is_literal for term in terms)
-    return bool(is_open) and any(_MAY_BE_NOTATION.search(term.text) for term in terms)
+    for term in terms:  # A plain loop, since every row of a table passes here.
+        if _MAY_BE_NOTATION.match(term.text):
+            return bool(concept.sources and concept.targets) and not any(t.marks.is_literal for t in terms)
+    return False
 
 
 def _with_class_of_targets(concept: Concept) -> Concept:
