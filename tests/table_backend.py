@@ -82,7 +82,7 @@ class TableBackend:
         for text in sorted(filter(is_allowed, outputs), key=lambda text: -outputs[text]):
             ids = self._vocabulary.encode(text, "en", "target").ids
             found.append(Candidate(ids, text, outputs[text] / job.config.divisor(len(ids))))
-        return found[: job.config.beams] if found and outputs[found[0].text] >= job.floor else []
+        return found[: job.config.beams]
 
 
 @contextlib.contextmanager

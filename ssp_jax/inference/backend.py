@@ -4,7 +4,6 @@ A job can be awaited in a coroutine that a `TaskLoop` runs.
 """
 
 import dataclasses
-import math
 from collections.abc import Generator, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -57,7 +56,6 @@ class SearchJob(Job[list[Candidate]]):
     forbidden: Sequence[str] = ()
     seed: int = 0  # For sampling.
     length_budget: int | None = None  # The length beyond which the length penalty rewards nothing.
-    floor: float = -math.inf  # It gives up if it falls below this log-probability before it has an output.
     # Of each reading in the log-probabilities, which are mixed at every step as an ensemble's are.
     shares: tuple[float, ...] = (1.0,)
     writes_unknown: bool = False  # Whether the unknown symbol may be written, where it stands for a letter.

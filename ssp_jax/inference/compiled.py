@@ -30,7 +30,6 @@ class Arrivals(NamedTuple):
     memories: list[Memory]  # As each model has encoded them.
     limits: Int[Array, " arrivals"]
     length_budgets: Int[Array, " arrivals"]
-    floors: Float[Array, " arrivals"]
     seeds: Int[Array, " arrivals"]
     constraints: Constraints | None
     prefixes: Int[Array, "arrivals capacity"] | None

@@ -138,8 +138,8 @@ class Pool:
             self._pieces,
             self._state,
             self._latest,
-            _array(slots),
-            _array(until),
+            _integers(slots),
+            _integers(until),
         )
         # Copies, since a view would keep the next call from reusing the pool's memory.
         search = self._state.search
@@ -160,14 +160,13 @@ class Pool:
         sources = source_rows([job.sources for job in jobs], len(jobs), width)
         return compiled.Arrivals(
             [encode(mesh, *each) for each in zip(architectures, self._params, sources, strict=True)],
-            _array([job.limit for job in jobs]),
-            _array([min(job.length_budget or job.limit, job.limit) for job in jobs]),
-            _array([job.floor for job in jobs], np.float32),
-            _array([job.seed for job in jobs], np.uint32),
+            _integers([job.limit for job in jobs]),
+            _integers([min(job.length_budget or job.limit, job.limit) for job in jobs]),
+            _integers([job.seed for job in jobs], np.uint32),
             stack_constraints(patterns, width, (terms, states)) if self._is_constrained else None,
             padded(prefixes, len(jobs), self._capacity, -1) if self._is_constrained else None,
         )
 
 
-def _array(values: Sequence[float], dtype: type = np.int32) -> HostArray:
+def _integers(values: Sequence[int], dtype: type = np.int32) -> HostArray:
     return np.array(values, dtype)

@@ -81,7 +81,6 @@ class Search(NamedTuple):
     running: Bool[Array, "*rows"]
     limit: Int[Array, "*rows"]
     length_budget: Int[Array, "*rows"]
-    floor: Float[Array, "*rows"]
     seed: Int[Array, "*rows"]
     constraints: Constraints | None
     beams: _Beams
@@ -98,30 +97,28 @@ def begin(
     capacity: int,
     limits: Int[Array, " rows"],
     length_budgets: Int[Array, " rows"],
-    floors: Float[Array, " rows"],
     seeds: Int[Array, " rows"],
     constraints: Constraints | None = None,
     prefixes: Int[Array, "rows capacity"] | None = None,
 ) -> Search:
     """For outputs of 1 to `limits` tokens, with room for `capacity` steps. A limit of 0 is padding.
 
-    Beyond `length_budgets` tokens, more length no longer raises an output's rank. A row gives up, with
-    no output, if all its log-probabilities fall below its floor before it has one. Under constraints, outputs
+    Beyond `length_budgets` tokens, more length no longer raises an output's rank. Under constraints, outputs
     start with their row of `prefixes`, which is padded with -1.
     """
 
     def row(
-        limit: Array, budget: Array, floor: Array, seed: Array, constraints: Constraints | None, prefix: Array
+        limit: Array, length_budget: Array, seed: Array, constraints: Constraints | None, prefix: Array
     ) -> Search:
         ids, zeros = jnp.tile(prefix, (config.beams, 1)), jnp.zeros(config.beams, jnp.int32)
         nothing = jnp.full(config.beams, -jnp.inf, jnp.float32)
         tracking = None if constraints is None else terms.start_tracking(constraints, config.beams)
         beams = _Beams(ids, nothing.at[0].set(0), jnp.zeros(config.beams), zeros, tracking)
         finished = Hypotheses(ids, zeros, nothing, nothing)
-        return Search(jnp.int32(0), limit > 0, limit, budget, floor, seed, constraints, beams, finished)
+        return Search(jnp.int32(0), limit > 0, limit, length_budget, seed, constraints, beams, finished)
 
     prefixes = jnp.full((len(limits), capacity), -1) if prefixes is None else prefixes
-    return jax.vmap(row)(limits, length_budgets, floors, seeds, constraints, prefixes)
+    return jax.vmap(row)(limits, length_budgets, seeds, constraints, prefixes)
 
 
 def advance(
@@ -192,7 +189,6 @@ def _extend(
         longest = jnp.minimum(time + 1 + config.lookahead, row.length_budget)
         best_case = (after.log_probs - after.costs).max() / config.divisor(longest)
         hopeful = best_case > finished.ranks[config.n_best - 1]
-    hopeful &= (after.log_probs.max() >= row.floor) | jnp.isfinite(finished.ranks[0])
     running = jnp.where(row.active, hopeful & (time < limit), row.running)
     return row._replace(time=time + row.active, running=running, beams=after, finished=finished)
 

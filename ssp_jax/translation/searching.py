@@ -12,12 +12,11 @@ async def search(job: SearchJob, context: Context, restore: Callable[[str], str]
     """The outputs of `job`, with their true spelling. `restore` undoes any respelling of the job's own."""
     if context.missing_letters:
         found: dict[str, Candidate] = {}
-        written = await dataclasses.replace(job, writes_unknown=True)
-        for candidate in written:
+        for candidate in await dataclasses.replace(job, writes_unknown=True):
             if text := with_letters(
                 restore(candidate.text), context.missing_letters, context.matcher.language
             ):
                 found.setdefault(text, candidate._replace(text=text))
-        if found or not written:
+        if found:
             return list(found.values())
     return [candidate._replace(text=restore(candidate.text)) for candidate in await job]

@@ -28,9 +28,7 @@ def random_tables(seed, rows, vocab=5):
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def search(
-    config, tables, limits, forcing=None, alignment=None, length_budget=LIMIT, prefixes=None, floor=-np.inf
-):
+def search(config, tables, limits, forcing=None, alignment=None, length_budget=LIMIT, prefixes=None):
     constraints, token_bytes = forcing or (None, None)
     rows, vocab = jnp.arange(len(tables))[:, None], tables.shape[-1]
 
@@ -48,7 +46,6 @@ def search(
         LIMIT + 1,
         limits,
         jnp.minimum(limits, length_budget),
-        jnp.full(len(tables), floor),
         jnp.arange(len(tables)),
         constraints,
         prefixes,
@@ -92,17 +89,6 @@ def test_a_wide_beam_equals_exhaustive_search(penalty, lookahead):
         scores, outputs = zip(*exhaustive(table, limit, penalty)[:4], strict=True)
         assert tuple(best(found, row, n) for n in range(4)) == outputs
         np.testing.assert_allclose(found.scores[row, :4], scores, rtol=1e-5)
-
-
-@pytest.mark.parametrize(
-    ("floor", "early_end", "is_found"), [(-3.1, -np.inf, True), (-2.9, -np.inf, False), (-2.9, -9, True)]
-)
-def test_a_search_without_an_output_gives_up_below_its_floor(floor, early_end, is_found):
-    tables = np.full((1, 4, 4, 4), -np.inf, np.float32)
-    tables[0, :, 0, 1], tables[0, :, 1, 2], tables[0, :, 2, 3], tables[0, :, 3, 0] = -1, -1, -1, 0
-    tables[0, :, 1, 0] = early_end
-    found = search(BeamConfig(0, 0, 3), tables, np.array([LIMIT]), floor=floor)
-    assert best(found, 0) == (1, 2, 3) if is_found else np.isinf(found.scores).all()
 
 
 def test_length_beyond_the_budget_earns_no_rank():

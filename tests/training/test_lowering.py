@@ -52,10 +52,7 @@ def test_the_beam_search_lowers_with_its_constraints(base):
     constraints = stack_constraints([((), [])] * rows, width)
     static = (base,), BeamConfig(SYMBOLS.start, SYMBOLS.end, 5), 2 * width
     memory = compiled.encode.jitted(ROWS, base).eval_shape(base.shapes, Source(ids, ids, ids, ids))
-    floors = np.zeros(rows, np.float32)
-    arrivals = compiled.Arrivals(
-        [memory], ids[:, 0], ids[:, 0], floors, ids[:, 0], constraints, np.tile(ids, 2)
-    )
+    arrivals = compiled.Arrivals([memory], *[ids[:, 0]] * 3, constraints, np.tile(ids, 2))
     params, pieces = [base.shapes], Pieces(np.ones(VOCAB, bool), token_bytes)
     pool = compiled.start.jitted(ROWS, *static).eval_shape(params, arrivals)
     exported = jax.export.export(compiled.search.jitted(ROWS, *static), platforms=PLATFORMS)(

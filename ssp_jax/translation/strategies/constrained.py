@@ -1,7 +1,6 @@
 """One search of a segment in which its terms are constraints."""
 
 import dataclasses
-import math
 from collections.abc import Sequence
 
 from ssp_jax.inference.backend import Candidate, ScoreJob, SearchJob
@@ -61,8 +60,8 @@ class ConstrainedSearch:
         positions = self._draft.sources[0].term_positions
         return not is_hinted and any(positions[i] and terms[i].source != t for i, t in self._missing.items())
 
-    async def on_true_source(self, floor: float = -math.inf) -> list[Candidate]:
-        return await self._search(self._draft.sources, floor=floor)
+    async def on_true_source(self) -> list[Candidate]:
+        return await self._search(self._draft.sources, (1.0,))
 
     async def on_both_sources(self) -> list[Candidate]:
         """Mixes in a reading of the source in which the missing terms are replaced by their targets.
@@ -75,7 +74,7 @@ class ConstrainedSearch:
 
     async def on_switched_source(self) -> list[Candidate]:
         """The last resort for a term that the true source gives no chance, since the grammar suffers."""
-        return await self._search(self._switched_sources())
+        return await self._search(self._switched_sources(), (1.0,))
 
     async def by_copying(self) -> list[Candidate]:
         """A free search of the switched source. It keeps a long list in order, but guarantees no term."""
@@ -90,9 +89,7 @@ class ConstrainedSearch:
             for each in self._context.models.encoders
         ]
 
-    async def _search(
-        self, sources: Sequence[EncodedSource], shares: tuple[float, ...] = (1.0,), floor: float = -math.inf
-    ) -> list[Candidate]:
+    async def _search(self, sources: Sequence[EncodedSource], shares: tuple[float, ...]) -> list[Candidate]:
         draft, context = self._draft, self._context
         lengths = {i: len(context.encoder.encode_target(target)) for i, target in self._targets.items()}
         room = sum(lengths.values())
@@ -110,7 +107,6 @@ class ConstrainedSearch:
             [*forbidden_texts(draft.segment.terms, context.matcher), *self._bans()],
             # A score is a mean, so the search would ramble on to dilute the cost of an unlikely term.
             length_budget=round(_GROWTH * len(draft.best.ids)) + sum(lengths[i] for i in self._missing),
-            floor=floor,
             shares=shares,
             prefix=self._prefix,
         )

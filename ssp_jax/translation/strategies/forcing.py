@@ -51,29 +51,24 @@ async def _force(draft: Draft, chosen: Sequence[int], context: Context, margin: 
         if not judge.faults(forced.best):
             break
         search = ConstrainedSearch(forced, chosen, freedom, context)
-        if margin > SUSPECT_COST and search.can_switch:
-            found = await _on_either_source(search, judge)
-        else:
-            found = judge.best_of(await search.on_true_source())
+        found = judge.best_of(await search.on_true_source())
+        if margin > SUSPECT_COST and search.can_switch and (not found or judge.is_suspect(found[0])):
+            found = await _with_switched_source(search, found, judge)
         if found and judge.faults(found[0]) < judge.faults(forced.best):
             forced = dataclasses.replace(draft, candidates=found)
     return forced if judge.cost(forced.best) < margin else draft
 
 
-async def _on_either_source(search: ConstrainedSearch, judge: Judge) -> list[Candidate]:
-    """Turns to the switched source where the true one gives a suspect output. Scores are the true one's."""
+async def _with_switched_source(
+    search: ConstrainedSearch, found: list[Candidate], judge: Judge
+) -> list[Candidate]:
+    """Adds what the switched source gives to those `found` on the true one, all with their true scores."""
 
     async def rescored(candidates: Sequence[Candidate]) -> list[Candidate]:
         best = judge.best_of(candidates)[: judge.context.options.n_best]
         return await gather(scored(each, judge.draft, judge.context) for each in best)
 
-    floor = judge.context.log_probability(judge.draft.best) - SUSPECT_COST
-    found = judge.best_of(await search.on_true_source(floor))
-    if found and not judge.is_suspect(found[0]):
-        return found
     mixed = await search.on_both_sources()
-    if not found and not (mixed and judge.is_sound(mixed[0])):  # Even a suspect output may be the best.
-        found = await search.on_true_source()
     found = judge.best_of([*mixed, *found])
     has_failed = not found or found[0] not in mixed or judge.is_damaged(found[0])
     if has_failed or len(judge.chosen) >= _LIST_OF_TERMS:

@@ -35,7 +35,7 @@ class Judge:
 
     def best_of(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Those with the fewest faults, in their order unless the first fails a check."""
-        if candidates and self.context.options.n_best == 1 and self.is_sound(candidates[0]):
+        if candidates and self.context.options.n_best == 1 and self._is_sound(candidates[0]):
             return [candidates[0]]
         counts = list(map(self.faults, candidates))
         best = [
@@ -63,7 +63,7 @@ class Judge:
         is_faulty = self.faults(candidate) or self._misses_repeat(candidate)
         return bool(is_costly or before < after or is_faulty or self.is_damaged(candidate))
 
-    def is_sound(self, candidate: Candidate) -> bool:
+    def _is_sound(self, candidate: Candidate) -> bool:
         is_damaged = damage(candidate, self.draft.segment.text, self.context)
         return not (
             self.faults(candidate)
