@@ -30,9 +30,13 @@ _TAKES_NOMINATIVE = re.compile(
 _WORD = re.compile(r"\w+")
 
 
+def _clause_before(text: str, position: int) -> str:
+    return _CLAUSE_START.findall(text, 0, position)[0]
+
+
 def german_clause_start(text: str, position: int) -> int:
     """Just after the last comma or stop before `position`."""
-    return position - len(_CLAUSE_START.findall(text, 0, position)[0])
+    return position - len(_clause_before(text, position))
 
 
 def german_clause_end(text: str, start: int) -> int:
@@ -53,7 +57,7 @@ def german_clause_end(text: str, start: int) -> int:
 
 def verb_position(text: str, start: int) -> Literal["here", "last"] | None:
     """Where a German verb that stands at `start` belongs, by the words before it. None in doubt."""
-    opening = _CLAUSE_START.findall(text, 0, start)[0]
+    opening = _clause_before(text, start)
     words = [word for word in _WORD.findall(opening) if len(word) > 1 and not word.isdigit()]
     joint = max((i + 1 for i, word in enumerate(words) if word in _JOINTS), default=0)
     if any(map(_SUBORDINATOR.fullmatch, words)):
@@ -71,7 +75,7 @@ def verb_position(text: str, start: int) -> Literal["here", "last"] | None:
 def needs_participle(text: str, verb: Span) -> bool:
     """Whether a German verb stands last, or last but for its auxiliary, in a perfect or a passive."""
     end = german_clause_end(text, verb[1])
-    before, after = _CLAUSE_START.findall(text, 0, verb[0])[0].split(), text[verb[1] : end].split()
+    before, after = _clause_before(text, verb[0]).split(), text[verb[1] : end].split()
     is_coordinated = not _JOINTS.isdisjoint(before)
     auxiliaries = after[:1] or [word.lower() for word in before if not is_coordinated]
     return any(map(_TAKES_PARTICIPLE.fullmatch, auxiliaries))
@@ -79,7 +83,7 @@ def needs_participle(text: str, verb: Span) -> bool:
 
 def follows_subject(text: str, start: int) -> bool:
     """Whether the German phrase at `start` can be no nominative, since its clause has had its subject."""
-    before = _CLAUSE_START.findall(text, 0, start)[0].strip()
+    before = _clause_before(text, start).strip()
     words = before.split() + text[start : german_clause_end(text, start)].split()
     if not _JOINTS.isdisjoint(before.split()) or any(map(_TAKES_NOMINATIVE.fullmatch, words)):
         return False

@@ -37,12 +37,14 @@ class ListCapitals:
         has_capital = any(each[:1].isupper() for each in (*term.targets, *term.forbidden, *term.forms))
         if not (has_capital and term.span) or term.case_sensitive or term.part_of_speech == "proper noun":
             return term
+        if _is_label(text, term.span):
+            return term
         possible = (
             {term.part_of_speech}
             if term.part_of_speech
             else possible_parts_of_speech(text, term.span, self._src_lang)
         )
-        if _is_label(text, term.span) or ("noun" in possible and not term.source[0].isupper()):
+        if "noun" in possible and not term.source[0].isupper():
             return term
         respelt = functools.partial(self._respelt, term.source, text[slice(*term.span)], possible)
         return dataclasses.replace(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ssp_jax.language.dictionary import common_words, frequency, is_content_word
 from ssp_jax.language.morphology.english import PARTICLES
 from ssp_jax.language.spans import Span
-from ssp_jax.language.spelling import fold
+from ssp_jax.language.spelling import fold, is_acronym
 from ssp_jax.terms.term import Term
 
 _MOST_WORDS = 4
@@ -116,4 +116,4 @@ def _is_one_term(text: str, span: Span) -> bool:
 
 def _has_capitals(source: str, written: str) -> bool:
     """An acronym needs its capitals: "COVID 19" is "COVID-19", but "it" is no "I-T"."""
-    return all(word in _GAP.sub("", written) for word in _WORD.findall(source) if word.isupper() and word[1:])
+    return all(word in _GAP.sub("", written) for word in _WORD.findall(source) if is_acronym(word))

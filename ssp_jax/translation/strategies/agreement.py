@@ -76,11 +76,12 @@ def _in_german(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     if number == "singular" and not is_last_part(term, draft.segment.text, src_lang):
         number = None  # A "space list" may be a "Liste der Spaces".
     texts = german_agreement.agreeing(text, (start, end), lemma, number, gender)
-    had_article = _had_article(term, "".join(text[:start].split()[-1:]), draft)
+    before = "".join(text[:start].split()[-1:])
+    had_article = _had_article(term, before, draft)
     if not texts and number == "singular" and (had_article or is_definite(term, draft.segment.text)):
         return german_agreement.with_article(text, (start, end), lemma, gender)
     # Words that the free translation had too were chosen for its noun, and may fit this one in another case.
-    is_kept = " ".join(text[:start].split()[-1:]).lower() in draft.free.text.lower().split()
+    is_kept = before.lower() in draft.free.text.lower().split()
     return texts if is_kept or text not in texts else [text]
 
 

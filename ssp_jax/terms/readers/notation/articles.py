@@ -28,7 +28,8 @@ def without_articles(concept: Concept) -> Concept:
         is_noun = any(is_noun_phrase(term.text, term.language) for term in (*bare.sources, *bare.targets))
         is_quantity = any(frequency(text, "en") > _QUANTITY_FREQUENCY for text in bare.texts_in("en"))
         return bare if is_noun and not is_quantity else concept
-    bare = concept.map_terms(lambda term: _without_definite(term, any(map(_PLURAL.search, english))))
+    is_plural = any(map(_PLURAL.search, english))
+    bare = concept.map_terms(lambda term: _without_definite(term, is_plural))
     if bare.texts_in("de", "fr") == concept.texts_in("de", "fr"):
         return concept
     return bare.map_terms(lambda term: term.reworded(term.text.removeprefix("the ")))
