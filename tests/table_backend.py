@@ -13,7 +13,7 @@ from unittest import mock
 
 import numpy as np
 
-from ssp_jax import Glossary, Translator
+from ssp_jax import Glossary, Term, Translator
 from ssp_jax.checkpoints.model_folder import ModelCard
 from ssp_jax.config.model import HintConfig, ModelConfig
 from ssp_jax.inference.backend import AlignJob, Candidate, ScoreJob, SearchJob
@@ -31,6 +31,7 @@ class TableBackend:
     """Each step answers the oldest job. `log` has every job that was added."""
 
     beam_lacks = frozenset()  # Outputs that have a score, but that only a search from their prefix finds.
+    aligned = None  # The source word of each output word. Without it, attention runs along the diagonal.
 
     def __init__(self, table, vocabulary, log):
         self._look_up = table if callable(table) else table.get
@@ -50,8 +51,7 @@ class TableBackend:
             return []
         job = self._jobs.pop(0)
         if isinstance(job, AlignJob):
-            rows, columns = len(job.output), len(job.source.ids)
-            return [(job, np.eye(columns, dtype=np.float32)[np.arange(rows) * (columns - 1) // rows])]
+            return [(job, self._attention(job))]
         source = self._vocabulary.decode(job.sources[0].ids).strip()
         outputs = self._look_up(source)
         if not isinstance(outputs, dict):
@@ -59,6 +59,22 @@ class TableBackend:
         if isinstance(job, ScoreJob):
             return [(job, outputs.get(self._vocabulary.decode(job.output).strip(), UNLISTED))]
         return [(job, self._search(job, outputs))]
+
+    def _attention(self, job):
+        rows, columns = len(job.output), len(job.source.ids)
+        if self.aligned is None:
+            return np.eye(columns, dtype=np.float32)[np.arange(rows) * (columns - 1) // rows]
+        sources, outputs = self._words(job.source.ids[:-1]), self._words(job.output)
+        return np.array(
+            [[self.aligned.get(o, o) == s for s in [*sources, None]] for o in outputs], np.float32
+        )
+
+    def _words(self, ids):
+        """The word that holds each piece."""
+        text = self._vocabulary.decode(ids).strip()
+        return [
+            re.match(r"\w+|.", text[i:])[0] for i in self._vocabulary.encode(text, "en", "target").offsets
+        ]
 
     def _search(self, job, outputs):
         def occurrences(spelling, text):
@@ -116,3 +132,12 @@ def translate_line(source, outputs, *terms, table=(), tgt_lang="de", **options):
     translator = table_translator({source: scored, **dict(table)}, tgt_lang=tgt_lang)
     (found,) = translator.translate([source], glossary=Glossary(terms, "en", tgt_lang), **options)
     return found, [job for job in translator.jobs if isinstance(job, SearchJob)]
+
+
+def with_entry(source, entry, outputs, tgt_lang="de", **options):
+    """The translation with one entry, as "source=target". The model has these `outputs` for any source."""
+    word, target = entry.split("=")
+    scored = {text: -1 - rank for rank, text in enumerate(outputs)} if isinstance(outputs, list) else outputs
+    glossary = Glossary([Term(word, (target,))], "en", tgt_lang)
+    translator = table_translator(lambda _: scored, tgt_lang=tgt_lang)
+    return translator.translate([source], glossary=glossary, **options)[0].text

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ssp_jax.language.dictionary import frequency, is_content_word, listed_lemma
 from ssp_jax.language.inflection import word_class
-from ssp_jax.language.morphology.english import PARTICLES, is_conjugable, is_past
+from ssp_jax.language.morphology.english import PARTICLES, is_conjugable, is_mostly_adjective, is_past
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import plain
 from ssp_jax.language.tags import base_language
@@ -42,7 +42,7 @@ _ADVERBS = _words("also always never often then now just only first not still si
 _CLAUSE_OPENERS = _words(". ! ? : ; , ( - – • * and or but")
 _SUBORDINATORS = _words("if when that which before after until unless once where while because as then")
 _BEFORE_SUBJECT = _SUBORDINATORS | _AUXILIARIES | _ADVERBS | _words("and or but so do how what why shall")
-_QUANTIFIERS = _words("two three four five six seven eight nine ten many few several")
+QUANTIFIERS = _words("two three four five six seven eight nine ten many few several")
 _TIMES = _words("every each this")  # "The service updates every night" proves nothing.
 _DO = _words("do does did")
 _BEFORE_BARE_VERB = _DO | _words("let lets help helps make makes and or can should will must to")
@@ -153,17 +153,16 @@ def _after_coordination(after: list[str]) -> str:
 
 
 def _is_attribute(word: str, following: str) -> bool:
-    """Whether `word` comes before a noun, and has a common adverb but a rare plural, as "national" has."""
+    """Whether `word` is an adjective before a noun."""
     if not (_ADJECTIVE_ENDING.search(word) and following.isalpha() and is_content_word(following, "en")):
         return False
-    plain_form, adverb, plural = (frequency(word + ending, "en") for ending in ("", "ly", "s"))
     is_verb = following in _AUXILIARIES or following.endswith(("ed", "ing"))
-    return not is_verb and 20 * plural < plain_form < 100 * adverb
+    return not is_verb and is_mostly_adjective(word)
 
 
 def _opens_noun_phrase(before: list[str], last: str) -> bool:
     word = before[0]
-    if word in _ARTICLES | _QUANTIFIERS or (word.endswith("'s") and word not in ("let's", "it's", "that's")):
+    if word in _ARTICLES | QUANTIFIERS or (word.endswith("'s") and word not in ("let's", "it's", "that's")):
         return True
     if word in _DETERMINERS:
         # These can be subjects too, as in "This updates the list", but then the verb agrees with them.
@@ -178,7 +177,7 @@ def _heads_clause(before: list[str], word: str, after: list[str]) -> bool:
         is_button = after[0] in ("now", "here") and not after[1].isalpha()
         is_infinitive = before[0] == "to" and before[1] in _BEFORE_INFINITIVE
         return not _has_s(word) and (
-            is_button or is_infinitive or after[0] in _DETERMINERS | _OBJECTS | _QUANTIFIERS
+            is_button or is_infinitive or after[0] in _DETERMINERS | _OBJECTS | QUANTIFIERS
         )
     # A clause may follow a noun, as in "files the system made", so there must be a subject.
     has_subject = before[0] in ("it", "that", "which") or not _DETERMINERS.isdisjoint(before[1:4])

@@ -5,7 +5,7 @@ import heapq
 import unicodedata
 from collections.abc import Sequence
 
-from ssp_jax.inference.backend import AlignJob, Candidate
+from ssp_jax.inference.backend import Candidate
 from ssp_jax.inference.tasks import gather
 from ssp_jax.language.capitals import in_capitals
 from ssp_jax.language.sentences import with_lone_quote
@@ -14,6 +14,7 @@ from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import is_word_character
 from ssp_jax.markup.alignment import SegmentAttention, SegmentSpans
 from ssp_jax.markup.restoring import restore
+from ssp_jax.translation.aligning import attention
 from ssp_jax.translation.clauses import as_clause
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
@@ -62,8 +63,8 @@ async def place_tags(source: str, translation: str, context: Context) -> tuple[s
     """Puts the tags of `source` into a finished translation that has none. Also returns warnings."""
     markup = context.options.parser.parse_tags(unicodedata.normalize("NFC", source))
     piece = SegmentSpans((0, len(markup.text)), (0, len(translation)))
-    attention = await _attention(Segment(markup.text), translation, piece, context)
-    return restore(markup, translation, attention, [], context.models.languages)
+    weights = await _attention(Segment(markup.text), translation, piece, context)
+    return restore(markup, translation, weights, [], context.models.languages)
 
 
 async def _restored(line: Line, drafts: Sequence[Draft], ranks: Sequence[int], context: Context) -> Output:
@@ -76,14 +77,14 @@ async def _restored(line: Line, drafts: Sequence[Draft], ranks: Sequence[int], c
     if markup.is_all_codes or not drafts:
         return Output(markup.line, plain, score)
     by_start = {piece.source[0]: piece for piece in pieces}
-    attention = await gather(
+    weights = await gather(
         _attention(segment, candidate.text, by_start[segment.start], context)
         for segment, candidate in zip(segments, chosen, strict=True)
         if markup.has_marks_inside(segment.span)
     )
     places = zip(line.terms, context.matcher.locate(line.terms, plain), strict=True)
     met = [(term.span, place) for term, place in places if term.span and place]
-    flat = [each for own in attention for each in own]
+    flat = [each for own in weights for each in own]
     text, warnings = restore(markup, plain, flat, met, context.models.languages, pieces)
     return Output(_with_edges(text, markup.line), plain, score, warnings)
 
@@ -147,12 +148,8 @@ async def _attention(
     segment: Segment, output: str, piece: SegmentSpans, context: Context
 ) -> list[SegmentAttention]:
     """The attention of a segment, if it has words, with offsets in the whole line and its translation."""
-    encoder, language = context.encoder, context.models.languages[1]
-    source = encoder.encode(segment.text)
-    target = context.models.vocabulary.encode(output, language, "target")
-    if not source.ids or not target.ids:
-        return []
-    weights = await AlignJob(encoder.plain(segment.text).input, target.ids)
-    columns = [piece.source[0] + i for i in source.offsets]
-    rows = [piece.target[0] + len(_cased(output[:i], segment, language)) for i in target.offsets]
-    return [SegmentAttention(weights[:, len(encoder.direction.prefix) :][:, : len(columns)], columns, rows)]
+    weights, columns, rows = await attention(segment.text, output, context)
+    language = context.models.languages[1]
+    columns = [piece.source[0] + i for i in columns]
+    rows = [piece.target[0] + len(_cased(output[:i], segment, language)) for i in rows]
+    return [SegmentAttention(weights, columns, rows)] if rows else []

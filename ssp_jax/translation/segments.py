@@ -14,6 +14,7 @@ from ssp_jax.language.spans import Span, contains, overlap
 from ssp_jax.language.spelling import is_acronym
 from ssp_jax.markup.unspellable import EMOJI
 from ssp_jax.terms.mentions import Mention
+from ssp_jax.terms.senses import misfit
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.protecting import Line
@@ -82,7 +83,7 @@ def split(line: Line, context: Context) -> list[Segment]:
             segment = Segment(
                 text[first:last], own, tuple(numbers), stand_ins, start + first, n > 0, capitals
             )
-            segments.append(dataclasses.replace(segment, mentions=tuple(_mentions(line, segment))))
+            segments.append(_with_mentions(segment, line, context))
     return [segment for segment in segments if not _is_all_stand_ins(segment)]
 
 
@@ -145,10 +146,20 @@ def _in_normal_case(line: Line, span: Span, context: Context) -> str:
     return in_normal_case(text, context.models.languages[0], acronyms)
 
 
-def _mentions(line: Line, segment: Segment) -> Iterator[Mention]:
+def _with_mentions(segment: Segment, line: Line, context: Context) -> Segment:
+    """A term of an earlier sentence is one of this sentence too, at its first mention here."""
+    terms, numbers, mentions = list(segment.terms), list(segment.numbers), []
     for number, (start, end) in line.mentions:
-        if number in segment.numbers and contains(segment.span, (start, end)):
-            yield Mention(segment.numbers.index(number), (start - segment.start, end - segment.start))
+        if not contains(segment.span, (start, end)):
+            continue
+        span = start - segment.start, end - segment.start
+        repeat = dataclasses.replace(line.terms[number], span=span)
+        if number in numbers:
+            mentions.append(Mention(numbers.index(number), span))
+        elif line.terms[number].span and not misfit(repeat, segment.text, *context.models.languages):
+            terms.append(repeat)
+            numbers.append(number)
+    return dataclasses.replace(segment, terms=tuple(terms), numbers=tuple(numbers), mentions=tuple(mentions))
 
 
 def _count_before(places: Sequence[tuple[Span, int]], position: int) -> int:

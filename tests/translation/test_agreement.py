@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 from ssp_jax import Term
-from tests.table_backend import TableBackend, table_translator, translate_line
+from tests.table_backend import TableBackend, table_translator, translate_line, with_entry
 
 
 @pytest.mark.parametrize(
@@ -63,16 +63,24 @@ def test_the_last_part_of_a_compound_has_the_gender():
 
 
 @pytest.mark.parametrize(
-    ("free", "forced", "other"),
+    ("source", "free", "forced", "other"),
     [
-        ("Leute, die Zutritt haben.", "Leute, die Zugriff haben.", "Leute, den Zugriff haben."),
-        ("Prüfen Sie die Rechte.", "Prüfen Sie die Zugriff Liste.", "Prüfen Sie den Zugriff Liste."),
+        (
+            "Those with access.",
+            "Leute, die Zutritt haben.",
+            "Leute, die Zugriff haben.",
+            "Leute, den Zugriff haben.",
+        ),
+        (
+            "Check the access weekly list.",
+            "Prüfen Sie die Rechte.",
+            "Prüfen Sie die Zugriff Weekly Liste.",
+            "Prüfen Sie den Zugriff Weekly Liste.",
+        ),
     ],
 )
-def test_a_word_that_is_not_the_nouns_article_stays(free, forced, other):
-    found, _ = translate_line(
-        "Those with access.", {free: -1, forced: -2, other: -5}, Term("access", ("Zugriff",))
-    )
+def test_a_word_that_is_not_the_nouns_article_stays(source, free, forced, other):
+    found, _ = translate_line(source, {free: -1, forced: -2, other: -5}, Term("access", ("Zugriff",)))
     assert found.text == forced
 
 
@@ -373,3 +381,95 @@ def test_a_noun_agrees_across_a_measure_and_with_a_count(source, term, wrong, ri
     target = next(word for word in ("Tablette", "Granulat", "Protokoll") if word in wrong)
     outputs = {wrong.replace(target, "Ding"): -1, wrong: -2, right or "Es hat die Protokolle.": -5}
     assert translate_line(source, outputs, Term(term, (target,)))[0].text == (right or wrong)
+
+
+@pytest.mark.parametrize(
+    ("source", "entry", "forced", "right"),
+    [
+        (
+            "Click the Go button.",
+            "button=Schaltfläche",
+            "Klicken Sie auf den Schaltfläche Los.",
+            "Klicken Sie auf die Schaltfläche Los.",
+        ),
+        (
+            "The resulting array fits.",
+            "array=Matrix",
+            "Das daraus folgende Matrix passt.",
+            "Die daraus folgende Matrix passt.",
+        ),
+        (
+            "It turns into a decision.",
+            "decision=Entscheidung",
+            "Es wird zu Entscheidung.",
+            "Es wird zu einer Entscheidung.",
+        ),
+        ("It is in a paragraph.", "paragraph=Absatz", "Es ist in Absatz 1.", None),
+        ("With this service it is possible to:", "service=Dienst", "Mit diesem Dienst ist es möglich:", None),
+        ("See Windows 10 settings.", "settings=Einstellung", "Öffnen Sie die Einstellung.", None),
+        (
+            "Add the page count.",
+            "page count=Seitenanzahl",
+            "Nehmen Sie den Seitenanzahl.",
+            "Nehmen Sie die Seitenanzahl.",
+        ),
+    ],
+)
+def test_a_german_phrase_gets_its_article(source, entry, forced, right):
+    outputs = {"Das ist so.": -1, right or forced: -9, forced: -2}
+    assert with_entry(source, entry, outputs, rerank=False) == (right or forced)
+
+
+@pytest.mark.parametrize(
+    ("source", "entry", "free", "forced", "right"),
+    [
+        ("Open the table.", "table=table", "Ouvrez le tableau.", "Ouvrez le table.", "Ouvrez la table."),
+        (
+            "Show the tree.",
+            "tree=arborescence",
+            "Montrez l'arbre.",
+            "Montrez l' arborescence.",
+            "Montrez l'arborescence.",
+        ),
+        (
+            "See the object frame.",
+            "frame=cadre",
+            "Voir le bord.",
+            "Voir le cadre du objet.",
+            "Voir le cadre de l'objet.",
+        ),
+        ("See the hero frame.", "frame=cadre", "Voir le bord.", "Voir le cadre du héros.", None),
+        ("Put it in the frame.", "frame=cadre", "Mettez-le ici.", "Mettez-le au cadre.", None),
+        ("Open the slide.", "slide=diapo", "Ouvrez la page.", "Ouvrez la diapo.", None),
+        (
+            "See the current date.",
+            "current=actif",
+            "Voir la date actuelle.",
+            "Voir la date d'actif.",
+            "Voir la date active.",
+        ),
+        (
+            "See the current limit.",
+            "current=courant",
+            "Voir la limite de flux.",
+            "Voir la limite de courant.",
+            None,
+        ),
+        (
+            "See the text of the current cell.",
+            "current=actif",
+            "Voir ceci.",
+            "Voir le texte de la cellule actif.",
+            "Voir le texte de la cellule active.",
+        ),
+        (
+            "See the current cell text.",
+            "current=actif",
+            "Voir ceci.",
+            "Voir le texte de la cellule actif.",
+            None,
+        ),
+    ],
+)
+def test_a_french_phrase_is_mended(source, entry, free, forced, right):
+    assert with_entry(source, entry, {free: -1, forced: -2}, "fr", rerank=False) == (right or forced)

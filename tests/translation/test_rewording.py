@@ -3,7 +3,7 @@
 import pytest
 
 from ssp_jax import Term
-from tests.table_backend import translate_line
+from tests.table_backend import TableBackend, translate_line
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, for
         ("Wait and move rows.", "Warten Sie und auslagern Zeilen.", "Warten Sie und lagern Sie Zeilen aus."),
         ("If it moves rows, wait.", "Wenn es Zeilen auslagert, warten Sie.", None),
         ("If it can move rows, wait.", "Wenn es Zeilen auslagern kann, warten Sie.", None),
-        ("Choose Move in the menu.", "Wählen Sie auslagern im Menü.", None),
+        ("Old: moves rows.", "Alt: Auslagert Zeilen.", "Alt: Lagert Zeilen aus."),
         ("Choose move in the menu.", "Wählen Sie auslagern im Menü.", None),
     ],
 )
@@ -93,7 +93,7 @@ def test_the_first_part_of_a_forced_compound_takes_its_usual_link(target, forced
         ("See the SQL audit.", "Kontrolle", "Siehe SQL Kontrolle.", "Siehe SQL-Kontrolle."),
         ("See the audit results.", "Test", "Siehe des Tests Ergebnisse.", None),
         ("The audit has results.", "Kontrolle", "Hat die Kontrolle Ergebnisse.", None),
-        ("Start an audit now.", "Kontrolle", "Starten Sie Kontrolle jetzt.", None),
+        ("Start audit now.", "Kontrolle", "Starten Sie Kontrolle jetzt.", None),
         ("See the Weekly audit.", "Kontrolle", "Siehe Weekly Kontrolle.", None),
         ("See the Aging audit.", "Kontrolle", "Siehe die Aging Kontrolle.", "Siehe die Aging-Kontrolle."),
         ("See Stop Aging audit.", "Kontrolle", "Siehe Stop Aging Kontrolle.", None),
@@ -103,9 +103,19 @@ def test_the_first_part_of_a_forced_compound_takes_its_usual_link(target, forced
         ("Give 12 audit IU.", "Million", "Nimm 12 Millionen IE.", None),
         ("See the audit results.", "Audit", "Siehe audit-Ergebnisse.", "Siehe Audit-Ergebnisse."),
         ("Data model audit", "Kontrolle", "Datenmodell Kontrolle", "Datenmodell-Kontrolle"),
+        ("See the table audit.", "Kontrolle", "Siehe Tabelle Kontrolle.", "Siehe Tabellenkontrolle."),
+        ("See the R1C1 audit.", "Kontrolle", "Siehe R1C1 Kontrolle.", "Siehe R1C1-Kontrolle."),
+        ("See the logarithmic audit.", "Kontrolle", "Siehe die Zeit der Logarithmischen Kontrolle.", None),
+        ("Open the Edit Audit dialog.", "Kontrolle", "Öffne Dialog Kontrolle bearbeiten.", None),
+        ("If the audit contains limits", "Kontrolle", "Wenn die Kontrolle Grenzen enthält", None),
     ],
 )
-def test_a_compound_that_the_model_wrote_apart_is_joined(source, term, forced, right):
+def test_a_compound_that_the_model_wrote_apart_is_joined(monkeypatch, source, term, forced, right):
+    words = (
+        "Ergebnisse=results Belege=records Datenmodell=model Tabelle=table Dialog=dialog Grenzen=limits "
+        "Fehler=errors Firmen=Firms IE=IU Logarithmischen=logarithmic"
+    )
+    monkeypatch.setattr(TableBackend, "aligned", dict(pair.split("=") for pair in words.split()))
     found, _ = translate_line(source, ["Siehe Prüfung.", forced], Term("audit", (term,)), rerank=False)
     assert found.text == (right or forced)
 
@@ -148,6 +158,13 @@ def test_a_needless_hyphen_beside_a_forced_term_is_closed(target, forced, right)
             "Öffnen Sie den Beleg",
         ),
         ("Choose document", "document=Beleg", "Wählen Sie Dokument", "Wählen Sie Beleg", None),
+        (
+            "Account at customer",
+            "customer=Debitor",
+            "Konto beim Kunden",
+            "Konto bei Debitor",
+            "Konto beim Debitor",
+        ),
     ],
 )
 def test_a_label_keeps_its_shape(source, entry, free, forced, right):
@@ -177,3 +194,20 @@ def test_the_words_beside_a_term_in_a_heading_take_their_form(source, term, forc
 def test_a_term_that_is_tacked_on_after_the_full_stop_loses():
     outputs = ["Der Filter wird verkauft.", "Der Filter wird verkauft.Sieb", "Das Sieb wird verkauft."]
     assert translate_line("The filter is sold.", outputs, Term("filter", ("Sieb",)))[0].text == outputs[2]
+
+
+@pytest.mark.parametrize(
+    ("free", "forced", "right"),
+    [
+        ("Regeltypen", "Regel-Arten", "Regelarten"),
+        ("Texttypen", "Text-Arten", "Textarten"),
+        ("Regel-Typen", "Regel-Arten", None),
+        ("Accounttypen", "Account-Arten", None),
+        ("Elementetypen", "Elemente-Arten", None),
+    ],
+)
+def test_a_compound_that_the_free_translation_had_as_one_word_stays_one(free, forced, right):
+    found, _ = translate_line(
+        "See the rule types.", [f"Siehe {free}.", f"Siehe {forced}."], Term("type", ("Art",))
+    )
+    assert found.text == f"Siehe {right or forced}."

@@ -2,15 +2,8 @@
 
 import pytest
 
-from ssp_jax import Glossary, Term
-from tests.table_backend import TableBackend, table_translator, translate_line
-
-
-def translated(source, entry, outputs, tgt_lang):
-    verb, target = entry.split("=")
-    scored = {text: -1 - rank for rank, text in enumerate(outputs)} if isinstance(outputs, list) else outputs
-    translator = table_translator(lambda _: scored, tgt_lang=tgt_lang)
-    return translator.translate([source], glossary=Glossary([Term(verb, (target,))], "en", tgt_lang))[0].text
+from ssp_jax import Term
+from tests.table_backend import TableBackend, translate_line, with_entry
 
 
 @pytest.mark.parametrize(
@@ -45,28 +38,28 @@ def translated(source, entry, outputs, tgt_lang):
 )
 def test_an_instruction_is_searched_again_from_its_imperative(language, source, entry, outputs):
     outputs = outputs.split("|")
-    assert translated(source, entry, outputs, language) == outputs[-1]
+    assert with_entry(source, entry, outputs, language) == outputs[-1]
 
 
 def test_after_we_a_verb_is_in_the_present():
     outputs = ["Nous gardons tout.", "Nous héberger tout.", "Nous hébergerons tout.", "Nous hébergeons tout."]
-    assert translated("We store it all.", "store=héberger", outputs, "fr") == outputs[-1]
+    assert with_entry("We store it all.", "store=héberger", outputs, "fr") == outputs[-1]
 
 
 def test_a_participle_after_a_plural_of_etre_is_a_plural():
     outputs = ["Ceux qui trichent seront bloqués.", "Ceux qui trichent seront banni."]
-    found = translated("Those who cheat will be blocked.", "block=bannir", outputs, "fr")
+    found = with_entry("Those who cheat will be blocked.", "block=bannir", outputs, "fr")
     assert found == "Ceux qui trichent seront bannis."
 
 
 def test_a_rare_imperative_is_not_written_twice():
     outputs = ["Garder les données.", "Vous pouvez les reconduire.", "Reconduisez-les."]
-    assert translated("Renew them.", "renew=reconduire", outputs, "fr") == outputs[-1]
+    assert with_entry("Renew them.", "renew=reconduire", outputs, "fr") == outputs[-1]
 
 
 def test_the_verb_of_the_free_instruction_can_be_exchanged():
     outputs = ["Melden Sie sich mit dem Code an, um zu drucken.", "Melden Sie sich einwählen mit dem Code."]
-    found = translated("Log in with the code to print.", "log in=sich einwählen", outputs, "de")
+    found = with_entry("Log in with the code to print.", "log in=sich einwählen", outputs, "de")
     assert found == "Wählen Sie sich mit dem Code ein, um zu drucken."
 
 
@@ -80,7 +73,7 @@ def test_the_verb_of_the_free_instruction_can_be_exchanged():
 )
 def test_an_infinitive_a_heading_and_a_statement_stay(source, forced):
     outputs = ["Montage hilft.", forced, "Bringen Sie den Sensor an."]
-    assert translated(source, "fit=anbringen", outputs, "de") == forced
+    assert with_entry(source, "fit=anbringen", outputs, "de") == forced
 
 
 @pytest.mark.parametrize(
@@ -122,7 +115,7 @@ def test_a_verb_gets_its_pronoun_and_its_preposition(monkeypatch, language, sour
     free = {"de": "Er tritt jetzt bei.", "fr": "Il adhère maintenant."}[language]
     outputs = {free: -1, forced: -2} | ({right: -1.5} if right else {})
     monkeypatch.setattr(TableBackend, "beam_lacks", {right})
-    assert translated(source, f"join={target}", outputs, language) == (right or forced)
+    assert with_entry(source, f"join={target}", outputs, language) == (right or forced)
 
 
 @pytest.mark.parametrize(
@@ -137,3 +130,10 @@ def test_a_participle_without_an_auxiliary_becomes_the_past_tense(verb, forced, 
     outputs = {"Das Gericht lehnte den Antrag ab.": -1, right: -9, forced: -2}
     found, _ = translate_line("The court dismissed the claim.", outputs, Term("dismiss", (verb,)))
     assert found.text == right
+
+
+@pytest.mark.parametrize(
+    ("free", "right"), [("Inscrivez le nom.", "Saisissez le nom."), ("Inscrire le nom.", "Saisir le nom.")]
+)
+def test_a_french_instruction_keeps_the_mood_of_the_free_translation(free, right):
+    assert with_entry("Enter the name.", "enter=saisir", [free, "Saisir le nom."], "fr") == right

@@ -78,12 +78,10 @@ def is_mostly_verb(word: str) -> bool:
     return any(frequency(form, "en") >= frequency(word, "en") / 4 for form in past)
 
 
-def is_third_person(word: str) -> bool:
-    """Whether a word in -s is too rare beside its gerund to be a plural: "detects", but not "records"."""
-    verb = listed_lemma(word, "en") or word
-    gerund = f"{verb.removesuffix('e')}ing"
-    is_rare = frequency(gerund, "en") > 1.5 * frequency(word, "en")
-    return word.endswith("s") and verb != word and is_rare and not is_noun_in_ing(gerund, verb)
+def is_mostly_adjective(word: str) -> bool:
+    """Whether it has a common adverb but a rare plural, as "national" has."""
+    plain_form, adverb, plural = (frequency(word + ending, "en") for ending in ("", "ly", "s"))
+    return 20 * plural < plain_form < 100 * adverb
 
 
 def is_conjugable(word: str) -> bool:

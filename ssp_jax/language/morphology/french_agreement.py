@@ -110,8 +110,11 @@ def agreeing(text: str, noun: Span, gender: Gender | None = None) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def with_agreeing_adjective(text: str, adjective: Span) -> str:
-    """`text` with an adjective that fits no noun near it in the form for the noun that it follows."""
+def with_agreeing_adjective(text: str, adjective: Span, *, of_one_noun: bool = False) -> str:
+    """`text` with an adjective that fits no noun near it in the form for the noun that it follows.
+
+    If its source is `of_one_noun`, a noun with an article of its own is that one, whatever comes before.
+    """
     (start, end), forms = adjective, declined_adjective(text[slice(*adjective)])
     if forms and (superlative := _SUPERLATIVE.search(text, 0, start)):
         gender: Gender = "feminine" if superlative[1] == "la" else "masculine"
@@ -128,6 +131,7 @@ def with_agreeing_adjective(text: str, adjective: Span) -> str:
     article = "".join(before[-2:-1]).lower()
     own = {each for each in own if any(article == _cell(row, each, False) for row in _ROWS)} or own
     is_complement = not _LINKS.isdisjoint(before[-3:-1]) or bool(adjective_forms(before[-1]))
+    is_complement = is_complement and not (of_one_noun and article in ("l", "la", "le", "les"))
     others = [*before[:-1] * is_complement, *_WORD_AFTER.findall(text[end:])]
     fitting = {each for word in others if is_content_word(word, "fr") for each in noun_features(word)}
     if (
@@ -153,6 +157,16 @@ def with_agreeing_predicate(text: str, subject_end: int, gender: Gender) -> str:
         form = declined_adjective(found[part]).get(features, found[part])
         text = text[: found.start(part)] + form + text[found.end(part) :]
     return text
+
+
+def with_plural_noun(text: str, noun: Span, plural: str) -> str:
+    """`text` with the `plural` of a noun whose determiner can be nothing else: "plusieurs diapo"."""
+    opening = _OPENING.search(text, max(noun[0] - _REACH, 0), noun[0])
+    determiner = opening["determiner"].strip().lower() if opening else ""
+    is_plural = any(determiner in row[4:] for row in _ROWS) and all(
+        determiner not in row[:4] for row in _ROWS
+    )
+    return text[: noun[0]] + plural + text[noun[1] :] if is_plural else text
 
 
 def with_plural_participle(text: str, participle: Span) -> str:

@@ -55,10 +55,10 @@ def noun_features(noun: str) -> frozenset[Features]:
         return frozenset()  # An acronym, or a compound whose head may be either part.
     stem = word.removesuffix("s")
     endings = (_table("endings").get(stem[-size:]) for size in range(_LONGEST_ENDING, 0, -1))
+    is_clipped = stem.endswith("o")  # It has the gender of the whole word: "une diapo", but "un frigo".
+    genders = "mf" if is_clipped else next(filter(None, endings), "mf")
     numbers = "s" if stem == word else "sp" if word.endswith(("is", "us", "os")) else "p"
-    return frozenset(
-        _features(gender + number) for gender in next(filter(None, endings), "mf") for number in numbers
-    )
+    return frozenset(_features(gender + number) for gender in genders for number in numbers)
 
 
 def is_noun(word: str) -> bool:

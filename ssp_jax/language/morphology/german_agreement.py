@@ -30,6 +30,7 @@ _PARTITIVE = re.compile(
 _FINAL_INFINITIVE = re.compile(r" ([a-zäöüß]+n)\Z")
 _RELATIVE_PRONOUNS = frozenset({"der", "die", "das", "dem", "den", "welche", "welcher", "welches"})
 _NOUN_AND_COMMA = re.compile(r" (?!Sie\b)[A-ZÄÖÜ].*, \Z|^[\w-]+, \Z")
+_NEEDS_NO_ARTICLE = re.compile(r" (?:und |oder |\d)")  # "Aus Start und Ziel", "in Absatz 1".
 _ONLY_PLURAL = tuple(german_noun_list.ONLY_PLURAL.lower().split())
 
 
@@ -86,15 +87,21 @@ def with_own_gender(text: str, noun: Span) -> list[str]:
     return [] if text in found else [each for each in found if each.endswith(text[noun[0] :])]
 
 
-def with_article(text: str, noun: Span, lemma: str, gender: Gender | None = None) -> list[str]:
-    """For a bare singular after a preposition or "Sie", `text` with the definite article in each case."""
+def with_article(text: str, noun: Span, lemma: str, gender: Gender | None, *, definite: bool) -> list[str]:
+    """For a bare singular after a preposition or "Sie", `text` with an article in each case."""
     start, end = noun
     before = "".join(text[:start].split()[-1:])
-    if not (before.lower() in GOVERNED or before == "Sie") or text.startswith((" und ", " oder "), end):
-        return []  # Paired nouns may go without: "aus Start und Ziel".
+    if not (before.lower() in GOVERNED or before == "Sie") or _NEEDS_NO_ARTICLE.match(text, end):
+        return []
     found = (
-        agreeing(f"{text[:start]}{article} {text[start:]}", (start + 4, end + 4), lemma, "singular", gender)
-        for article in ("die", "der")
+        agreeing(
+            text[:start] + word + text[start:],
+            (start + len(word), end + len(word)),
+            lemma,
+            "singular",
+            gender,
+        )
+        for word in (("die ", "der ") if definite else ("eine ", "einer "))
     )
     return list(dict.fromkeys(itertools.chain(*found)))
 

@@ -20,11 +20,16 @@ _BY_NOUN = {noun: gender for gender, nouns in zip(GENDERS, _LISTS, strict=True) 
 _IN_DOUBT = frozenset(f"{german_noun_list.SEVERAL} {german_noun_list.ONLY_PLURAL}".split())
 _BY_SUFFIX: dict[Gender, re.Pattern[str]] = {
     "masculine": re.compile(
-        ".(ismus|[aeiku]tor|[ns]sor|eur|iker|[tf]rag|schlag|schluss|satz|gang|fall|zug|griff)$"
+        ".(ismus|[aeiku]tor|[ns]sor|eur|iker|[tf]rag|schlag|schluss|satz|gang|fall|zug|griff"
+        "|lauf|flug|wurf|stieg|schuss|bau)$"
     ),
-    "feminine": re.compile("...([^w]anz|enz|tur|dur|[mnst]ik|[^bnp]ie|itis|[^z]ose|e[lr]ei)$|..(ette|erin)$"),
+    "feminine": re.compile(
+        "...([^w]anz|enz|tur|dur|[mnst]ik|[^bnp]ie|[eo]nie|[^es]sis|itis|[^z]ose|e[lr]ei|thek|[st]ive|häre)$"
+        "|..(ette|erin|zahl|zeit|schau|weite|breite|tiefe)$"
+    ),
     "neuter": re.compile(
         "..((?<!a)um|[aeiu]ment|gramm|lein|[bst]nis|[^aeilorsu]chen)$|[äöü].?[ls]chen$|[aeiou].*[^dl]ing$"
+        "|...([mrx]id|yl|zol|[cx]in|zeug|skop)$"
     ),
 }
 _AGENT = re.compile("(.+[^iu])er")
@@ -74,7 +79,7 @@ def _clues(word: str, heads: list[str]) -> Iterator[Gender | None]:
     """The surest first. A short last part may be chance: "Motor" is no "Tor", nor "Kleber" a "Leber"."""
     yield _BY_NOUN.get(word)
     listed = [head for head in heads if head in _BY_NOUN]
-    if has_feminine_suffix(word) and not listed:
+    if (has_feminine_suffix(word) and not listed) or word.endswith("eurin"):
         yield "feminine"
     if _is_agent(word) and all(len(head) <= _SURE_HEAD for head in listed):
         yield "masculine"

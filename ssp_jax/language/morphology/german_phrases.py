@@ -20,6 +20,9 @@ _NO_ADJECTIVE = re.compile(".*(einander|jenige[nrsm]?|selbe[nrsm]?)")
 _QUALIFIES_ADJECTIVE = re.compile(r"\b(?:(?:von|mit|bei) ihr|am \w+sten) \w+\Z")
 # "Jede 15 mg Tablette". After "die", the article may be that of the amount.
 _MEASURE = re.compile(r"(?:[Jj]ede[mnrs]?|[Ee]in(?:e[mnrs]?)?) \d+ (?:[kmµ]?g|[mµ]?l|[cm]?m[2²]?|V|W|GB)")
+_PLAIN_ADVERB = re.compile(
+    "da(r(auf|aus|in|über|unter)|bei|durch|für|mit|von|zu)|bereits|derzeit|dort|hier|jeweils|noch|oben|unten|zuletzt|zuvor"
+)
 _REACH = 120  # In characters before a noun.
 
 
@@ -47,7 +50,7 @@ def opening_of(text: str, noun: int) -> Opening | None:
     may_qualify_next = adjectives[1:] and adjectives[0].endswith("er") and adjectives[1] not in JOINTS
     if may_qualify_next and not adjectives[-1].endswith("er"):
         adverbs.append(adjectives.pop(0))  # "Die später gesendete".
-    elif adjectives and words and not _is_function_word(words[-1]) and german.is_adverb(words[-1]):
+    elif adjectives and words and _is_adverb(words[-1]):
         adverbs.append(words.pop())
     if _MEASURE.fullmatch(" ".join(words[-3:])):
         adverbs[:0], words = words[-2:], words[:-2]
@@ -92,6 +95,10 @@ def _is_adjective(word: str, *, is_first: bool) -> bool:
     return (
         has_ending and german.is_declined_adjective(word.lower()) and not (is_noun or _is_function_word(word))
     )
+
+
+def _is_adverb(word: str) -> bool:
+    return bool(_PLAIN_ADVERB.fullmatch(word)) or (german.is_adverb(word) and not _is_function_word(word))
 
 
 def _is_function_word(word: str) -> bool:

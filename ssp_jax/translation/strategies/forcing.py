@@ -16,7 +16,7 @@ from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.matching import without_demands
 from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced_places, met_terms, scored
 from ssp_jax.translation.strategies.copying import copied_words
-from ssp_jax.translation.strategies.hinting import plain_sources
+from ssp_jax.translation.strategies.hinting import with_further_terms
 from ssp_jax.translation.strategies.judging import COSTLY, SUSPECT_COST, Judge
 from ssp_jax.translation.strategies.mending import mend
 from ssp_jax.translation.strategies.omissions import lost_words
@@ -76,12 +76,9 @@ async def _without_losses(draft: Draft, context: Context) -> Draft:
 
 async def _with_words(draft: Draft, words: Sequence[Term], margin: float, context: Context) -> Draft | None:
     """Starts over from the free translation, with these `words` as further terms. None if that does harm."""
-    terms, spans = draft.segment.terms, {word.span for word in words}
-    mentions = tuple(mention for mention in draft.segment.mentions if mention.span not in spans)
-    segment = dataclasses.replace(draft.segment, terms=(*terms, *words), mentions=mentions)
-    met = met_terms(draft, context)
-    unforced = Draft(segment, plain_sources(segment, context), [draft.free], draft.free)
-    found = await _force(unforced, [*met, *range(len(terms), len(segment.terms))], context)
+    met, first = met_terms(draft, context), len(draft.segment.terms)
+    unforced = with_further_terms(dataclasses.replace(draft, candidates=[draft.free]), words, context)
+    found = await _force(unforced, [*met, *range(first, first + len(words))], context)
     judge = Judge(draft, met, context)
     is_harmed = judge.faults(found.best) > judge.faults(draft.best) or judge.is_damaged(found.best)
     if is_harmed or judge.cost(found.best) > margin:

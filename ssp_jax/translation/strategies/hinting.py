@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ssp_jax.errors import require
 from ssp_jax.inference.backend import Candidate, SearchJob
+from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.encoding import EncodedSource
@@ -23,6 +24,14 @@ async def plain_draft(segment: Segment, context: Context) -> Draft:
 
 def plain_sources(segment: Segment, context: Context) -> list[EncodedSource]:
     return [each.plain(segment.text, segment.terms, segment.mentions) for each in context.models.encoders]
+
+
+def with_further_terms(draft: Draft, words: Sequence[Term], context: Context) -> Draft:
+    """They take the place of any mentions at their spans. The draft has no hints."""
+    spans = {word.span for word in words}
+    mentions = tuple(mention for mention in draft.segment.mentions if mention.span not in spans)
+    segment = dataclasses.replace(draft.segment, terms=(*draft.segment.terms, *words), mentions=mentions)
+    return dataclasses.replace(draft, segment=segment, sources=plain_sources(segment, context))
 
 
 async def hinted_draft(segment: Segment, context: Context) -> Draft:

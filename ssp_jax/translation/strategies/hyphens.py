@@ -5,7 +5,8 @@ A hyphen lets a model start the term as it starts any noun: "Aktivitäts-Art", "
 
 import re
 
-from ssp_jax.language.dictionary import is_foreign, listed_lemma
+from ssp_jax.language.dictionary import frequency, is_foreign, listed_lemma
+from ssp_jax.language.morphology.german_genders import is_dictionary_form
 from ssp_jax.language.morphology.german_links import as_first_part
 from ssp_jax.language.tags import base_language
 from ssp_jax.translation.context import Context
@@ -14,6 +15,7 @@ from ssp_jax.translation.strategies.constrained import forced_places, with_text
 
 _JOINT = re.compile(r"\b(?P<first>[A-ZÄÖÜ][a-zäöüß]{2,})-(?=(?P<last>[A-ZÄÖÜ][a-zäöüß]{2,})\b)")
 _LINK = re.compile("([^aeiouy]s|en)$")  # After a vowel, an s is a plural: "Kommandos".
+_LOAN = 3  # "Account" is over so many times as common in English as in German, and "Text" is not.
 _LONGEST_WORD = 30  # A longer one is easier to read with its hyphen.
 
 
@@ -29,15 +31,35 @@ async def close_compounds(draft: Draft, context: Context) -> Draft:
             continue
         cuts_target = (first + last.lower()).startswith(targets) and not first.startswith(targets)
         is_beside = any(start == end or stop == end - 1 for start, stop in forced)
-        if cuts_target or (is_beside and _is_better_closed(first, last, src_lang)):
+        is_better_closed = _has_link(first) or _was_closed(first, last, draft.free.text, src_lang)
+        if cuts_target or (is_beside and is_better_closed and _may_close(first, last, src_lang)):
             text = text[: joint.start()] + first + last.lower() + text[end + len(last) :]
     return await with_text(draft, text, context)
 
 
-def _is_better_closed(first: str, last: str, src_lang: str) -> bool:
-    """A first part with a linking letter is no word of its own. A loan is clearer when it stands apart."""
+def _has_link(first: str) -> bool:
+    """A first part with a linking letter is no word of its own."""
     stem = first[:-1]
     is_declined = listed_lemma(stem, "de") == stem and bool(_LINK.search(first))
-    is_linked = listed_lemma(first, "de") != first and (is_declined or first == as_first_part(stem))
-    is_native = not any(is_foreign(part.lower(), "de", src_lang) for part in (stem, last))
-    return is_linked and is_native and len(first + last) <= _LONGEST_WORD
+    return listed_lemma(first, "de") != first and (is_declined or first == as_first_part(stem))
+
+
+def _was_closed(first: str, last: str, free: str, src_lang: str) -> bool:
+    """Whether the free translation has one of the parts in a single word: "Regeltypen" for "Regel-Arten"."""
+    is_native = all(
+        listed_lemma(p, "de") and _LOAN * frequency(p, "de") > frequency(p, src_lang) for p in (first, last)
+    )
+    return (
+        is_native
+        and is_dictionary_form(first)
+        and as_first_part(first) == first
+        and bool(re.search(rf"\b{first}\w{{3}}|\w{{3}}{last.lower()}\b", free))
+    )
+
+
+def _may_close(first: str, last: str, src_lang: str) -> bool:
+    """A loan is clearer when it stands apart."""
+    parts = first[:-1] if _has_link(first) else first, last
+    return len(first + last) <= _LONGEST_WORD and not any(
+        is_foreign(p.lower(), "de", src_lang) for p in parts
+    )

@@ -18,13 +18,20 @@ from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import forced_places, met_terms, search_from, with_likeliest
+from ssp_jax.translation.strategies.constrained import (
+    forced_places,
+    met_terms,
+    search_from,
+    with_likeliest,
+    with_text,
+)
 from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.source_grammar import instruction_opening
 
 _IMPERATIVE = {"de": re.compile(r"(?:Bitte )?\w+n Sie\b"), "fr": re.compile(r"(?:Ne |N['’])?\w+e[zr]\b")}
 _CORRELATE = re.compile("da(?:r(?:an|auf|über|um)|für|von|zu)")  # "Achten Sie darauf, dass"
 _BEFORE_FRENCH_VERB = re.compile(r"(?i)(?!vous)(?:(?:veuillez|ne|pas|jamais|toujours|vous|se) |[ns]['’])*")
+_FRENCH_PLURAL = re.compile(r"\w+ez ")
 _FRENCH_NEGATION = re.compile(r"\b(?:pas|jamais|plus|aucune?|rien)\b")
 
 
@@ -37,6 +44,8 @@ async def open_with_verb(draft: Draft, context: Context) -> Draft:
         term, text = draft.segment.terms[i], draft.best.text
         if (opening := _opening_of_instruction(term, draft, context)) is None:
             continue
+        if language == "fr" and (mended := _as_french_imperative(term.targets[0], text, draft.free.text)):
+            return await with_text(draft, mended, context)
         missing_start = _german_start if language == "de" else _french_start
         if prefix := missing_start(term.targets[0], opening, text, place):
             texts = await _continuations(prefix, draft, context)
@@ -87,6 +96,13 @@ def _exchanged(free: str, prefix: str, verb: str) -> list[str]:
     may_lose_pronoun = words[:1] == ["sich"] and not verb.startswith("sich ")
     middles = [words, words[1:]] if may_lose_pronoun else [words]
     return [" ".join([prefix, *middle, particle]).rstrip() + free[end:] for middle in middles]
+
+
+def _as_french_imperative(verb: str, text: str, free: str) -> str | None:
+    """An infinitive instructs too, but not among imperatives: "Saisir un nom et cliquez sur OK"."""
+    finite = imperative_of(verb) if " " not in verb and "'" not in verb else None
+    is_mixed = finite and text.startswith(f"{verb.capitalize()} ") and _FRENCH_PLURAL.match(free)
+    return finite.capitalize() + text[len(verb) :] if finite and is_mixed else None
 
 
 def _french_start(verb: str, opening: str, text: str, place: Span) -> str | None:

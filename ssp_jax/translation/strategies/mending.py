@@ -6,6 +6,7 @@ import re
 
 from ssp_jax.language.lemmas import root
 from ssp_jax.language.words import rest_of_word
+from ssp_jax.terms.mentions import as_terms
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.agreement.phrases import make_phrases_agree
@@ -14,13 +15,25 @@ from ssp_jax.translation.strategies.agreement.romanian import unify_diacritics
 from ssp_jax.translation.strategies.complements import add_complements
 from ssp_jax.translation.strategies.compounding import join_compounds
 from ssp_jax.translation.strategies.constrained import forced_places, met_terms, scored, search_from
+from ssp_jax.translation.strategies.elision import elide
+from ssp_jax.translation.strategies.hinting import with_further_terms
 from ssp_jax.translation.strategies.hyphens import close_compounds
 from ssp_jax.translation.strategies.instructions import open_with_verb
 from ssp_jax.translation.strategies.judging import Judge
+from ssp_jax.translation.strategies.labels import write_labels
 from ssp_jax.translation.strategies.linking import link_compounds
 from ssp_jax.translation.strategies.verb_order import place_verbs
 
-_REWORDINGS = place_verbs, open_with_verb, add_complements, join_compounds, link_compounds, close_compounds
+_REWORDINGS = (
+    elide,
+    write_labels,
+    place_verbs,
+    open_with_verb,
+    add_complements,
+    join_compounds,
+    link_compounds,
+    close_compounds,
+)
 _PRONOUNS = frozenset({"il", "elle", "ils", "elles", "er", "sie", "es", "ihn", "ihm", "ihr"})
 _WORD = re.compile(r"\w+")
 # Nothing else after a German noun shows its gender.
@@ -28,6 +41,16 @@ _GERMAN_DEPENDANT = re.compile(r"\b(?:er|sie|es|ihn|ihm)\b|, (?:\w+ )?d(?:e[rnm]
 
 
 async def mend(draft: Draft, context: Context) -> Draft:
+    """A term that was listed once for its line is mended at its other occurrences too."""
+    segment = draft.segment
+    repeats = as_terms([each for each in segment.mentions if segment.terms[each.term].span], segment.terms)
+    if not repeats or draft.is_hinted or draft.best == draft.free:
+        return await _mended(draft, context)
+    mended = await _mended(with_further_terms(draft, repeats, context), context)
+    return dataclasses.replace(draft, candidates=mended.candidates)
+
+
+async def _mended(draft: Draft, context: Context) -> Draft:
     """Once a noun has another gender or number, the rest is searched again, so that its verb follows."""
     reworded = await _reworded(draft, context)
     mended = await make_phrases_agree(reworded, context)

@@ -1,6 +1,7 @@
 """What an English source shows of a term: its number, tense or mood, its pronouns, and its compound."""
 
 import re
+from typing import Literal, TypeAlias
 
 from ssp_jax.language.dictionary import is_content_word, listed_lemma
 from ssp_jax.language.inflection import is_countable
@@ -8,9 +9,12 @@ from ssp_jax.language.morphology.english import degree_of, is_mostly_verb, is_pa
 from ssp_jax.language.morphology.features import Degree, Number, Tense
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import plain
-from ssp_jax.language.tagging import FUNCTION_WORDS, possible_parts_of_speech
+from ssp_jax.language.tagging import FUNCTION_WORDS, QUANTIFIERS, possible_parts_of_speech
 from ssp_jax.terms.term import Term
 
+Article: TypeAlias = Literal["the", "a"]
+
+_ARTICLES: dict[str, Article] = {"the": "the", "The": "the", "a": "a", "an": "a"}
 _NEXT_WORD = re.compile(r"[ -](\w+)")
 # In a negation, or in a question with a short subject.
 _DO_SUPPORT = re.compile(
@@ -21,14 +25,17 @@ _DO_SUPPORT = re.compile(
 _PROGRESSIVE = re.compile(r"\bis(?: not|n['’]t| no longer| still| now| currently) \Z")
 _INSTRUCTION = re.compile("(?:(?:please|always|never|do not|don't) )?")
 _PLURAL_SUBJECT = re.compile(r"(?:^|, |\b(?:and|if|that|when) )([Ww]e|[Tt]hey) (?:\w+ly |also |never )?\Z")
-_COUNT = re.compile(r"(?i)(?<![\w.,])(?:[2-9]|[1-9]\d{1,2}|two|three|four|five|six|ten|both|several|many) \Z")
+# After a name, a number is a version: "Windows 10 settings".
+_COUNT = re.compile(
+    rf"(?:(?:^|\b[a-z]+ )(?:[2-9]|[1-9]\d{{1,2}})|(?i:\b(?:both|{'|'.join(QUANTIFIERS)}))) \Z"
+)
 _OBJECT = re.compile(r" (?:the|an?|its|their|your|our|all|no) ")
 _OBJECT_PRONOUN = re.compile(r" (?:it|them|him|us|you)\b")
 _RELATIVE = re.compile(r",? (?:that|(?:[a-z]+ )?which|whom?)\b")
 _IT = re.compile(r"\bit\b(?!['’])")
 # "It" stands for no noun in "it is safe to", "it takes an hour" or "it rains".
 _EMPTY_IT = re.compile(
-    r"\bit(?: \w+){1,4} (?:that|whether|to (?!(?:the|an?|your)\b))"
+    r"\bit(?: \w+){1,4} (?:that|whether|to\b(?! (?:the|an?|your)\b))"
     r"|\bit (?:take|seem|appear|rain)|\bit['’]|\bthe[ym]\b"
 )
 _MOST_PRONOUNS = 3
@@ -108,6 +115,12 @@ def is_attribute(term: Term, text: str) -> bool:
     return not is_predicate and not heads_phrase(term, text, "en")
 
 
+def precedes_one_noun(term: Term, text: str) -> bool:
+    """Whether the word after an adjective ends their phrase: "current cell", not "current cell size"."""
+    following = _NEXT_WORD.match(text, term.span[1]) if term.span else None
+    return following is not None and heads_phrase(Term(following[1], (), span=following.span(1)), text, "en")
+
+
 def instruction_opening(term: Term, text: str) -> str | None:
     """The "please", "never" or nothing before a term that, if it is a verb, makes the text an instruction."""
     opening = _INSTRUCTION.match(plain(text).lower())
@@ -137,8 +150,10 @@ def pronouns_after(term: Term, text: str) -> int:
     return count if count <= _MOST_PRONOUNS and not _EMPTY_IT.search(text) else 0
 
 
-def is_definite(term: Term, text: str) -> bool:
-    return bool(term.span and text[: term.span[0]].lower().split()[-1:] == ["the"])
+def source_article(term: Term, text: str) -> Article | None:
+    """The one right before a term."""
+    before = text[: term.span[0]].split()[-1:] if term.span else []
+    return _ARTICLES.get("".join(before))
 
 
 def has_definite_determiner(term: Term, text: str) -> bool:

@@ -44,11 +44,13 @@ async def place_verbs(draft: Draft, context: Context) -> Draft:
     )
     for i, place in places:  # From the right, so that the places hold.
         text, span = draft.best.text, terms[i].span
-        if span and span[0] and source[span[0]].isupper():
+        if span and span[0] and source[span[0]].isupper() and not source.endswith(": ", 0, span[0]):
             continue  # The label of a button stays as it is.
         verbs = [without_preposition(each) for each in terms[i].targets if word_class(each, "de") == "verb"]
-        if place[0] == 0:
-            texts = [_as_opening(verb, place, text, is_imperative(terms[i], source)) for verb in verbs]
+        lead, (start, end) = text[: place[0]], place
+        if not lead or (lead.endswith(": ") and text[start].isupper()):
+            is_order = is_imperative(terms[i], source)
+            texts = [lead + _as_opening(verb, (0, end - start), text[start:], is_order) for verb in verbs]
         else:
             texts = [_inside(verb, place, text, is_instruction) for verb in verbs]
         pasts = [each for verb in verbs for each in _as_past_tense(verb, place, text)]

@@ -7,6 +7,7 @@ from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.inflection import inflected_forms, word_class
 from ssp_jax.language.morphology import german, german_agreement
 from ssp_jax.language.morphology.features import Gender
+from ssp_jax.language.morphology.german_declension import CONTRACTIONS
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
 from ssp_jax.language.morphology.german_subjects import with_plural_verb
 from ssp_jax.language.spans import Span, overlap
@@ -17,9 +18,10 @@ from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.agreement.changes import is_unchanged
 from ssp_jax.translation.strategies.constrained import with_likeliest
 from ssp_jax.translation.strategies.source_grammar import (
+    Article,
     is_attribute,
-    is_definite,
     is_last_part,
+    source_article,
     source_number,
 )
 
@@ -43,7 +45,9 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     if not found:
         return _declined_attributes(term, place, text, draft.segment.text) if src_lang == "en" else []
     (start, end), lemma, gender = found
-    if _MORE_NOUN.match(text, end):
+    if (more := _MORE_NOUN.match(text, end)) and not (
+        more[0].startswith(" ") and is_last_part(term, draft.segment.text, src_lang)
+    ):
         return []
     if is_unchanged(place, draft):  # The model's own phrase gives way only to a gender that is news to us.
         is_news = gender and genders_of(lemma) != {gender}
@@ -54,9 +58,10 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     text = with_plural_verb(text, (start, end), number)
     texts = german_agreement.agreeing(text, (start, end), lemma, number, gender)
     before = "".join(text[:start].split()[-1:])
-    may_lack_article = not texts and number == "singular"
-    if may_lack_article and (is_definite(term, draft.segment.text) or _had_article(term, before, draft)):
-        return german_agreement.with_article(text, (start, end), lemma, gender)
+    if not texts and number == "singular":
+        article = source_article(term, draft.segment.text) or _lost_article(term, before, draft)
+        if article:
+            return german_agreement.with_article(text, (start, end), lemma, gender, definite=article == "the")
     # Words that the free translation had too were chosen for its noun, and may fit this one in another case.
     is_kept = before.lower() in draft.free.text.lower().split()
     return texts if is_kept or text not in texts else [text]
@@ -83,12 +88,15 @@ def _declined_attributes(term: Term, place: Span, text: str, source: str) -> lis
     return [text[:start] + form + text[end:] for form, *_ in forms[1:] if german.is_declined_adjective(form)]
 
 
-def _had_article(term: Term, before: str, draft: Draft) -> bool:
+def _lost_article(term: Term, before: str, draft: Draft) -> Article | None:
     """A heading has no articles, but "Geben Sie den Namen ein" shows that its translation needs one."""
     source, free = draft.segment.text, draft.free.text
-    if term.span and source[term.span[0]].isupper() and source.endswith("."):
-        return False  # It names a button.
-    return free.count(f" {before} ") == 1 and bool(re.search(rf" {re.escape(before)} d(e[mnr]|ie|as) ", free))
+    start, end = term.span or (0, 0)
+    if source.endswith(".") and (source[start].isupper() or source.startswith((" to ", " of "), end)):
+        return None  # It names a button, or is in a set phrase: "with respect to".
+    words = " ".join(CONTRACTIONS.get(word, word) for word in free.split())
+    following = re.findall(rf" {re.escape(before)} (\w+)", words)
+    return "the" if len(following) == 1 and following[0] in ("der", "die", "das", "dem", "den") else None
 
 
 def _with_small_adjective(term: Term, place: Span, draft: Draft) -> str:

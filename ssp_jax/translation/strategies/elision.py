@@ -1,0 +1,40 @@
+"""Elides a French word before a vowel, where forcing has brought the two together: "que un", "l' ancre"."""
+
+import re
+
+from ssp_jax.language.morphology.french_lexicon import noun_features, takes_elision
+from ssp_jax.translation.context import Context
+from ssp_jax.translation.draft import Draft
+from ssp_jax.translation.strategies.constrained import with_text
+
+_ELIDED = {
+    "au": "à l'",
+    "du": "de l'",
+    **{word: word[:-1] + "'" for word in ("de", "la", "le", "ne", "que", "se")},
+}
+# After a hyphen, "le" is the object of an imperative: "mettez-le en marche".
+_BEFORE_WORD = re.compile(rf"(?i)(?<![\w-])(?P<word>{'|'.join(_ELIDED)}) (?=(?P<next>(?-i:[^\W\dA-Z]\w+)))")
+_LOOSE_APOSTROPHE = re.compile(r"(?i)(?<![\w'’])((?:[dlns]|qu)['’]) (?=\w)")
+
+
+async def elide(draft: Draft, context: Context) -> Draft:
+    if context.matcher.language != "fr" or draft.best == draft.free:
+        return draft
+    text, given = (
+        draft.best.text,
+        [draft.free.text, *(t for term in draft.segment.terms for t in term.targets)],
+    )
+
+    def elided(found: re.Match[str]) -> str:
+        word, following = found["word"], found["next"]
+        is_as_given = any(found[0] + following in each for each in given)
+        if (
+            is_as_given
+            or following in ("et", "ou")
+            or not (noun_features(following) and takes_elision(following))
+        ):
+            return found[0]
+        short = _ELIDED[word.lower()].replace("'", "’" if "’" in text else "'")
+        return short.capitalize() if word.istitle() else short
+
+    return await with_text(draft, _BEFORE_WORD.sub(elided, _LOOSE_APOSTROPHE.sub(r"\1", text)), context)
