@@ -186,11 +186,19 @@ def _extend(
     if config.beams == 1:  # Greedy search takes the first end that it meets.
         hopeful = jnp.isinf(finished.ranks[0])
     else:
-        longest = jnp.minimum(time + 1 + config.lookahead, row.length_budget)
-        best_case = (after.log_probs - after.costs).max() / config.divisor(longest)
-        hopeful = best_case > finished.ranks[config.n_best - 1]
+        hopeful = _may_overtake(config, row, after, finished.ranks[config.n_best - 1])
     running = jnp.where(row.active, hopeful & (time < limit), row.running)
     return row._replace(time=time + row.active, running=running, beams=after, finished=finished)
+
+
+def _may_overtake(config: BeamConfig, row: Search, beams: _Beams, rank: Float[Array, ""]) -> Bool[Array, ""]:
+    longest = jnp.minimum(row.time + 1 + config.lookahead, row.length_budget)
+    best_cases = (beams.log_probs - beams.costs) / config.divisor(longest)
+    if row.constraints is not None:  # A term that is not half written within the budget would be tacked on.
+        is_waiting = terms.progress_of(row.constraints, beams.tracking) < row.constraints.needed.sum() - 0.5
+        is_late = (row.time >= row.length_budget) & jnp.isfinite(rank)
+        best_cases = jnp.where(is_waiting & is_late, -jnp.inf, best_cases)
+    return best_cases.max() > rank
 
 
 def _best_continuations(beams: _Beams, choices: Choices, time: Array) -> _Beams:

@@ -217,6 +217,14 @@ def test_a_term_goes_where_attention_is_on_its_source(place):
     assert text(best(found, 0)).split() == ["b" if i == place else "a" for i in range(LIMIT)]
 
 
+@pytest.mark.parametrize(("budget", "winner"), [(LIMIT, "a ab a b"), (2, "b")])
+def test_beyond_the_budget_a_finished_output_does_not_wait_for_one_that_lacks_its_term(budget, winner):
+    table = table_of(((2,), (-5, 0)), ((1, 4, 1, 2), (0, 0, 0, 0, 0)))[..., :5, :5, :5]
+    config = BeamConfig(0, 0, 4, length_penalty=0.0)
+    found = search(config, table, np.array([LIMIT]), forcing([one_of("b")]), length_budget=budget)
+    assert text(best(found, 0)).strip() == winner
+
+
 def test_a_term_can_be_spelt_if_its_first_letter_exists_only_after_a_space():
     assert [COMPILER.can_spell(text) for text in ("ab", "bb", "b a", "ba", "c")] == [
         True,
