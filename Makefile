@@ -2,7 +2,8 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 EXTRAS := dev,zh,ko,gcs,server
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt $(PIP_FLAGS)
+PIP ?= $(BIN)/python -m pip
+INSTALL := $(PIP) install --quiet --constraint constraints.txt $(PIP_FLAGS)
 WORKERS ?= 2
 comma := ,
 

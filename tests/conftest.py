@@ -16,7 +16,7 @@ if version("jaxlib").startswith("0.10."):  # 0.12 lacks this flag, and XLA abort
     os.environ["XLA_FLAGS"] += " --xla_cpu_use_fusion_emitters=false"
 # Test processes run side by side, so threads that wait for work would only take each other's time.
 os.environ["XLA_FLAGS"] += " --xla_cpu_multi_thread_eigen=false"
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ.update(OPENBLAS_NUM_THREADS="1", TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
 os.environ["JAX_TRACEBACK_IN_LOCATIONS_LIMIT"] = "0"
 # On a GPU, some tests compare runs bit for bit, and some start processes that need memory of their own.
 os.environ["XLA_FLAGS"] += " --xla_gpu_deterministic_ops=true"

@@ -30,9 +30,9 @@ def installs(tmp_path_factory):
     identity = "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"
     for command in ["init"], ["add", "."], ["commit", "-m", "test"]:
         run("git", *identity, *command, cwd=source)
-    run(*PIP, "install", *OFFLINE, "--target", folder / "git", f"git+{source.as_uri()}")
+    run(*PIP, "install", *OFFLINE, "--no-compile", "--target", folder / "git", f"git+{source.as_uri()}")
     run(*PIP, "wheel", *OFFLINE, "--wheel-dir", folder, source)
-    run(*PIP, "install", *OFFLINE, "--target", folder / "wheel", *folder.glob("*.whl"))
+    run(*PIP, "install", *OFFLINE, "--no-compile", "--target", folder / "wheel", *folder.glob("*.whl"))
     shutil.rmtree(source)
     return folder / "wheel", folder / "git"
 
