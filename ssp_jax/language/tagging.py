@@ -173,6 +173,11 @@ def _opens_noun_phrase(before: list[str], last: str) -> bool:
 
 def _heads_clause(before: list[str], word: str, after: list[str]) -> bool:
     """Whether `word` is an imperative, an infinitive or a third person."""
+    if before[:2] == [".", "."] and _has_s(word):  # As help texts start: "Lists the fields".
+        has_own_verb = after[2] in _AUXILIARIES | _BEFORE_VERB or is_past(
+            after[2]
+        )  # "Costs the buyer must bear"
+        return after[0] in ("a", "an", "the") and not has_own_verb
     if before[0] in _CLAUSE_OPENERS or before[0] == "to":
         is_button = after[0] in ("now", "here") and not after[1].isalpha()
         is_infinitive = before[0] == "to" and before[1] in _BEFORE_INFINITIVE

@@ -26,7 +26,7 @@ def may_share(a: Term, b: Term, *, in_compounds: bool = False) -> bool:
 def assign(
     terms: Sequence[Term], options: Sequence[Sequence[Span]], *, in_compounds: bool = False
 ) -> list[Span | None]:
-    """Picks an occurrence for each term from its `options`. Required and longer terms go first.
+    """Picks an occurrence for each term from its `options`. Required, longer and earlier terms go first.
 
     It takes linear time if terms with equal options are given the same list.
     """
@@ -47,8 +47,9 @@ class _Assignment:
         lists = {id(spans): spans for spans in self._options if spans}
         longest = {key: max(end - start for start, end in spans) for key, spans in lists.items()}
 
-        def priority(term: int) -> tuple[bool, int]:
-            return self._terms[term].strength != "required", -longest[id(self._options[term])]
+        def priority(i: int) -> tuple[bool, int, Span]:
+            term = self._terms[i]
+            return term.strength != "required", -longest[id(self._options[i])], term.span or (0, 0)
 
         for term in sorted((i for i, spans in enumerate(self._options) if spans), key=priority):
             span = self._first_free(term)

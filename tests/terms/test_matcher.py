@@ -224,3 +224,8 @@ def test_a_long_term_that_the_reference_lacks_leaves_its_words_to_shorter_ones()
     glossary = {"rote Pumpe": "red pump", "Pumpe": "pump"}
     assert pair_matches(glossary, "rote Pumpe", "red pump") == [("rote Pumpe", "red pump", 0)]
     assert pair_matches(glossary, "rote Pumpe", "pink pump") == [("Pumpe", "pump", 5)]
+
+
+def test_terms_with_the_same_occurrences_take_them_in_the_order_of_the_source():
+    later, earlier = Term("note", ("Notiz",), span=(20, 24)), Term("memo", ("Notiz",), span=(0, 4))
+    assert TargetMatcher("de").locate([later, earlier], "Notiz und Notiz") == [(10, 15), (0, 5)]

@@ -45,6 +45,15 @@ def test_an_entry_for_another_part_of_speech_is_declined_with_the_reason():
     assert declined.reason == 'The entry is for the noun, and "book" is a verb here.'
 
 
+@pytest.mark.parametrize(
+    ("line", "is_declined"),
+    [("Lists the fields.", True), ("Lists the buyer must send", False), ("Lists of fields", False)],
+)
+def test_a_word_in_s_that_opens_a_text_before_an_article_is_a_verb(line, is_declined):
+    applied, _ = chosen([Term("list", ("Liste",), part_of_speech="noun")], line)
+    assert applied == ([] if is_declined else [("Liste",)])
+
+
 def test_in_doubt_an_entry_applies_and_either_of_two_will_do():
     assert chosen([NOUN], "Update") == ([NOUN.targets], [])
     assert chosen([NOUN, VERB], "Update") == ([NOUN.targets + VERB.targets], [])

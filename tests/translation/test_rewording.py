@@ -51,6 +51,7 @@ def test_an_infinitive_that_opens_an_instruction_becomes_an_imperative(verb, for
         ("Wait and move rows.", "Warten Sie und auslagern Zeilen.", "Warten Sie und lagern Sie Zeilen aus."),
         ("If it moves rows, wait.", "Wenn es Zeilen auslagert, warten Sie.", None),
         ("If it can move rows, wait.", "Wenn es Zeilen auslagern kann, warten Sie.", None),
+        ("Moves rows.", "Auslagert Zeilen aus.", "Lagert Zeilen aus."),
         ("Old: moves rows.", "Alt: Auslagert Zeilen.", "Alt: Lagert Zeilen aus."),
         ("Choose move in the menu.", "Wählen Sie auslagern im Menü.", None),
     ],

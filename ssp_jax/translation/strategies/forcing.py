@@ -14,10 +14,17 @@ from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.matching import without_demands
-from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced_places, met_terms, scored
+from ssp_jax.translation.strategies.constrained import (
+    ConstrainedSearch,
+    forced_places,
+    met_terms,
+    scored,
+    with_text,
+)
 from ssp_jax.translation.strategies.copying import copied_words
-from ssp_jax.translation.strategies.hinting import with_further_terms
+from ssp_jax.translation.strategies.hinting import plain_draft, with_further_terms
 from ssp_jax.translation.strategies.judging import COSTLY, SUSPECT_COST, Judge
+from ssp_jax.translation.strategies.light_verbs import stray_nouns, with_light_verb
 from ssp_jax.translation.strategies.mending import mend
 from ssp_jax.translation.strategies.omissions import lost_words
 from ssp_jax.translation.strategies.spellings import Freedom
@@ -28,6 +35,18 @@ _COST_OF_WORDS = 10.0  # The most that the lost words of a segment may cost.
 
 
 async def force_terms(draft: Draft, context: Context) -> Draft:
+    """If a noun has been forced in the place of a verb, a reworded source gets a try."""
+    forced = await _forced(draft, context)
+    strays = stray_nouns(forced, context) if context.may_retry else []
+    if not (reworded := strays and with_light_verb(draft.segment, strays[0])):
+        return forced
+    retried = await _forced(await plain_draft(reworded, context), context)
+    result = await with_text(dataclasses.replace(forced, lost=retried.lost), retried.best.text, context)
+    is_better = len(stray_nouns(result, context)) < len(strays)
+    return result if is_better and not Judge(forced, (), context).is_damaged(result.best) else forced
+
+
+async def _forced(draft: Draft, context: Context) -> Draft:
     """Forces the required terms, and then each suggested one that costs less than the margin."""
     terms = draft.segment.terms
     draft = await _force(draft, [i for i, term in enumerate(terms) if term.strength == "required"], context)

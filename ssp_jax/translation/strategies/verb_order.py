@@ -123,4 +123,5 @@ def _inside(verb: str, place: Span, text: str, is_instruction: bool) -> str:
 def _clause(text: str, place: Span, finite: str, closing: str) -> str:
     """`text` with `finite` at `place`, and with `closing` at the end of that clause."""
     end = german_clause_end(text, place[1])
-    return f"{text[: place[0]]}{finite}{text[place[1] : end].rstrip()} {closing}".rstrip() + text[end:]
+    middle = text[place[1] : end].rstrip().removesuffix(f" {closing}")  # The model may have written it too.
+    return f"{text[: place[0]]}{finite}{middle} {closing}".rstrip() + text[end:]
