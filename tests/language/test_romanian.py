@@ -38,9 +38,13 @@ def test_a_noun_has_its_gender_and_a_form_for_each_number_article_and_case(gende
     assert (found.gender, list(found.forms.values())[:6]) == (gender, forms.split(", "))
 
 
-@pytest.mark.parametrize("phrase", ["rezilia", "datele", "PDF", "de urgență"])
+@pytest.mark.parametrize("phrase", ["rezilia", "datele", "macrocomenzi", "anuitatea", "PDF", "de urgență"])
 def test_what_is_no_nouns_lemma_is_not_declined(phrase):
     assert not romanian.declined(phrase)
+
+
+def test_the_plural_of_a_noun_that_the_dictionary_lacks_is_not_conjugated():
+    assert romanian.forms("macrocomenzi", None) == []
 
 
 def test_a_feminines_plural_is_also_its_oblique_singular():
@@ -66,6 +70,8 @@ def test_a_feminines_plural_is_also_its_oblique_singular():
         ("rezultă din un [viciu]", "viciu", ONE, "rezultă dintr-un viciu"),
         ("doi [coduri]", "cod", MANY, "două coduri"),
         ("Noul [machetă] cade.", "machetă", THE_ONE, "Noua machetă cade."),
+        ("Creați propriul [schemă].", "schemă", THE_ONE, "Creați propria schemă."),
+        ("textul actualului [formularului]", "formular", OF_THE_ONE, "textul actualului formular"),
         ("într-un [arhiva] termic", "arhivă", ONE, "într-o arhivă termică"),
         ("[Dozaj] ar putea fi crescută.", "dozaj", THE_ONE, "Dozajul ar putea fi crescut."),
         ("[Codurile] sunt blocați.", "cod", THE_MANY, "Codurile sunt blocate."),
@@ -86,7 +92,7 @@ def test_a_noun_takes_the_form_that_its_place_calls_for(text, phrase, usage, rig
 
 
 def test_an_adjective_that_carries_the_article_leaves_its_noun_without():
-    assert agreeing(*marked("Luați vechea [conductă]."), "conductă", THE_ONE) == []
+    assert agreeing(*marked("Luați lunga [conductă]."), "conductă", THE_ONE) == []
 
 
 def test_a_stated_gender_decides():

@@ -11,6 +11,7 @@ from ssp_jax.language.spelling import with_commas_below
 
 # Vocatives, negated gerunds, forms that need a clitic, and the literary past tenses.
 _UNUSUAL = re.compile(r".+(ule|o|ndu|[ts]u|[ai]se(m|și)?|ră(m|ți)?|ași|ai|e?am)|ne.+nd")
+_INFLECTED = re.compile("..(tatea|[aei]rea|iunea|nzi|[rțn]i)$")  # With an article, or a plural.
 _GENITIVE = re.compile(".+(lui|ei|lor)")
 _PREPOSITIONS = frozenset({"a", "al", "cu", "de", "din", "fără", "la", "pe", "pentru", "prin", "în", "și"})
 
@@ -34,7 +35,7 @@ def declined(phrase: str) -> list[Declension]:
     """A noun and the adjectives after it. A phrase whose first word is no noun's lemma has no declension."""
     first, *rest = phrase.split(" ")
     head = with_commas_below(first.lower())
-    is_lemma = listed_forms(head, "ro") or listed_lemma(head, "ro") is None
+    is_lemma = listed_forms(head, "ro") or not (listed_lemma(head, "ro") or _INFLECTED.search(head))
     if not (_inflects(first) and head.isalpha() and is_lemma) or is_verb(head):
         return []
 

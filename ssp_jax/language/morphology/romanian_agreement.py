@@ -116,7 +116,7 @@ def _without_determiner(
     elif follows_article and usage.is_possessor:
         kinds = {(True, True)}
     elif follows_article and (_is_adjective(previous) or previous.endswith(("ul", "le"))):
-        return []  # That word carries the phrase's article: "vechea conductă".
+        return []  # That word carries the phrase's article: "lunga conductă".
     elif (usage.is_definite or previous in _ALL.values()) and not has_article and not _counts(previous):
         kinds = {(True, False)}
     return [Cell(number, *kind) for number in sorted(numbers) for kind in sorted(kinds)]

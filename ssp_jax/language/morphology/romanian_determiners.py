@@ -25,6 +25,11 @@ primul prima primului primei primii primele primelor
 ultimul ultima ultimului ultimei ultimii ultimele ultimelor
 noul noua noului noii noii noile noilor
 următorul următoarea următorului următoarei următorii următoarele următoarelor
+actualul actuala actualului actualei actualii actualele actualelor
+propriul propria propriului propriei propriii propriile propriilor
+singurul singura singurului singurei singurii singurele singurelor
+vechiul vechea vechiului vechii vechii vechile vechilor
+întregul întreaga întregului întregii - - -
 """
 # Those that stand between a determiner and its noun.
 _ADJECTIVES = """

@@ -20,6 +20,7 @@ _CLASSES = (
     ("e", "ut", "e", "ă", "eți", "em"),
 )
 _THIRD_VOWELS = {"a": "ă", "e": "e", "ea": "e"}
+_SHORTEST_PREFIX, _SHORTEST_TAIL = 2, 6
 _GERUND = re.compile(".+[âi]nd")
 _PARTICIPLE = re.compile(".+([aiuâ]t|[ps]t|s)")
 _LITERARY_PAST = re.compile(".+([aiuâ]se|[aiuâ]ră|seră)")
@@ -39,8 +40,15 @@ def is_verb(word: str) -> bool:
     if not re.search("[^aeio][ai]$|ia$", word):
         return False
     # A noun's lemma hardly ends so, but its plural and its form with an article may.
-    may_be_noun = listed_lemma(word, "ro") or any(frequency(word[:-1] + end, "ro") for end in ("", "ă", "e"))
+    is_known = listed_lemma(word, "ro") or any(frequency(word[:-1] + end, "ro") for end in ("", "ă", "e"))
+    may_be_noun = is_known or _ends_in_inflected_word(word)
     return not may_be_noun or frequency(conjugation(word).third, "ro") > 0
+
+
+def _ends_in_inflected_word(word: str) -> bool:
+    """Whether a word that the dictionary lacks has a listed form after a prefix: "macro|comenzi"."""
+    tails = (word[cut:] for cut in range(_SHORTEST_PREFIX, len(word) - _SHORTEST_TAIL + 1))
+    return next((listed_lemma(tail, "ro") != tail for tail in tails if listed_lemma(tail, "ro")), False)
 
 
 @functools.lru_cache(maxsize=2**12)
