@@ -173,10 +173,8 @@ def _opens_noun_phrase(before: list[str], last: str) -> bool:
 
 def _heads_clause(before: list[str], word: str, after: list[str]) -> bool:
     """Whether `word` is an imperative, an infinitive or a third person."""
-    if before[:2] == [".", "."] and _has_s(word):  # As help texts start: "Lists the fields".
-        has_own_verb = after[2] in _AUXILIARIES | _BEFORE_VERB or is_past(
-            after[2]
-        )  # "Costs the buyer must bear"
+    if before[:2] == [".", "."] and _has_s(word):  # "Lists the fields", but not "Costs the buyer must bear".
+        has_own_verb = after[2] in _AUXILIARIES | _BEFORE_VERB or is_past(after[2])
         return after[0] in ("a", "an", "the") and not has_own_verb
     if before[0] in _CLAUSE_OPENERS or before[0] == "to":
         is_button = after[0] in ("now", "here") and not after[1].isalpha()

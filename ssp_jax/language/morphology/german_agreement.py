@@ -93,17 +93,11 @@ def with_article(text: str, noun: Span, lemma: str, gender: Gender | None, *, de
     before = "".join(text[:start].split()[-1:])
     if not (before.lower() in GOVERNED or before == "Sie") or _NEEDS_NO_ARTICLE.match(text, end):
         return []
-    found = (
-        agreeing(
-            text[:start] + word + text[start:],
-            (start + len(word), end + len(word)),
-            lemma,
-            "singular",
-            gender,
-        )
-        for word in (("die ", "der ") if definite else ("eine ", "einer "))
-    )
-    return list(dict.fromkeys(itertools.chain(*found)))
+    found = []
+    for article in ("die ", "der ") if definite else ("eine ", "einer "):
+        moved = start + len(article), end + len(article)
+        found += agreeing(text[:start] + article + text[start:], moved, lemma, "singular", gender)
+    return list(dict.fromkeys(found))
 
 
 def _is_object_of_label(text: str, phrase: Span) -> bool:

@@ -21,7 +21,8 @@ _QUALIFIES_ADJECTIVE = re.compile(r"\b(?:(?:von|mit|bei) ihr|am \w+sten) \w+\Z")
 # "Jede 15 mg Tablette". After "die", the article may be that of the amount.
 _MEASURE = re.compile(r"(?:[Jj]ede[mnrs]?|[Ee]in(?:e[mnrs]?)?) \d+ (?:[kmµ]?g|[mµ]?l|[cm]?m[2²]?|V|W|GB)")
 _PLAIN_ADVERB = re.compile(
-    "da(r(auf|aus|in|über|unter)|bei|durch|für|mit|von|zu)|bereits|derzeit|dort|hier|jeweils|noch|oben|unten|zuletzt|zuvor"
+    "da(r(auf|aus|in|über|unter)|bei|durch|für|mit|von|zu)"
+    "|bereits|derzeit|dort|hier|jeweils|noch|oben|unten|zuletzt|zuvor"
 )
 _REACH = 120  # In characters before a noun.
 

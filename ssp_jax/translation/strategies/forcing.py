@@ -25,7 +25,7 @@ from ssp_jax.translation.strategies.copying import copied_words
 from ssp_jax.translation.strategies.hinting import plain_draft, with_further_terms
 from ssp_jax.translation.strategies.judging import COSTLY, SUSPECT_COST, Judge
 from ssp_jax.translation.strategies.light_verbs import stray_nouns, with_light_verb
-from ssp_jax.translation.strategies.mending import mend
+from ssp_jax.translation.strategies.mending.stage import mend
 from ssp_jax.translation.strategies.omissions import lost_words
 from ssp_jax.translation.strategies.spellings import Freedom
 

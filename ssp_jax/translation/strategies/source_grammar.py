@@ -25,10 +25,8 @@ _DO_SUPPORT = re.compile(
 _PROGRESSIVE = re.compile(r"\bis(?: not|n['’]t| no longer| still| now| currently) \Z")
 _INSTRUCTION = re.compile("(?:(?:please|always|never|do not|don't) )?")
 _PLURAL_SUBJECT = re.compile(r"(?:^|, |\b(?:and|if|that|when) )([Ww]e|[Tt]hey) (?:\w+ly |also |never )?\Z")
-# After a name, a number is a version: "Windows 10 settings".
-_COUNT = re.compile(
-    rf"(?:(?:^|\b[a-z]+ )(?:[2-9]|[1-9]\d{{1,2}})|(?i:\b(?:both|{'|'.join(QUANTIFIERS)}))) \Z"
-)
+_COUNT = re.compile(rf"(?i)(?<![\w.,])(?:[2-9]|[1-9]\d\d?|both|{'|'.join(QUANTIFIERS)}) \Z")
+_VERSION = re.compile(r"\w [A-Z]\w* \d+ \Z")  # "The Windows 10 settings"
 _OBJECT = re.compile(r" (?:the|an?|its|their|your|our|all|no) ")
 _OBJECT_PRONOUN = re.compile(r" (?:it|them|him|us|you)\b")
 _RELATIVE = re.compile(r",? (?:that|(?:[a-z]+ )?which|whom?)\b")
@@ -64,7 +62,8 @@ def source_number(term: Term, text: str, language: str) -> Number | None:
     head = written.split()[-1]
     # An entry in the plural may well have a singular target, "minutes" and "Protokoll", unless it is counted.
     if head.endswith("s") and listed_lemma(head, "en") not in (None, head):
-        return "plural" if _COUNT.search(text, 0, term.span[0]) else None
+        before = text[: term.span[0]]
+        return "plural" if _COUNT.search(before) and not _VERSION.search(before) else None
     return "singular" if is_countable(head) else None
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ssp_jax.language.morphology.french_lexicon import noun_features, takes_elision
+from ssp_jax.language.morphology.french_lexicon import takes_elision
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import with_text
@@ -20,19 +20,13 @@ _LOOSE_APOSTROPHE = re.compile(r"(?i)(?<![\w'’])((?:[dlns]|qu)['’]) (?=\w)")
 async def elide(draft: Draft, context: Context) -> Draft:
     if context.matcher.language != "fr" or draft.best == draft.free:
         return draft
-    text, given = (
-        draft.best.text,
-        [draft.free.text, *(t for term in draft.segment.terms for t in term.targets)],
-    )
+    text = draft.best.text
+    given = [draft.free.text, *(target for term in draft.segment.terms for target in term.targets)]
 
     def elided(found: re.Match[str]) -> str:
         word, following = found["word"], found["next"]
-        is_as_given = any(found[0] + following in each for each in given)
-        if (
-            is_as_given
-            or following in ("et", "ou")
-            or not (noun_features(following) and takes_elision(following))
-        ):
+        is_word = following.isalpha() and following not in ("et", "ou")  # "Du ou des fichiers"
+        if not (is_word and takes_elision(following)) or any(found[0] + following in each for each in given):
             return found[0]
         short = _ELIDED[word.lower()].replace("'", "’" if "’" in text else "'")
         return short.capitalize() if word.istitle() else short

@@ -1,4 +1,4 @@
-"""Puts right the grammar around forced terms, where a search has left it as it was for other words."""
+"""Runs the mends in turn, where a search has left the grammar as it was for other words."""
 
 import dataclasses
 import difflib
@@ -9,20 +9,20 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.mentions import as_terms
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.agreement.phrases import make_phrases_agree
-from ssp_jax.translation.strategies.agreement.pronouns import make_pronouns_agree
-from ssp_jax.translation.strategies.agreement.romanian import unify_diacritics
-from ssp_jax.translation.strategies.complements import add_complements
-from ssp_jax.translation.strategies.compounding import join_compounds
 from ssp_jax.translation.strategies.constrained import forced_places, met_terms, scored, search_from
-from ssp_jax.translation.strategies.elision import elide
 from ssp_jax.translation.strategies.hinting import with_further_terms
-from ssp_jax.translation.strategies.hyphens import close_compounds
-from ssp_jax.translation.strategies.instructions import open_with_verb
 from ssp_jax.translation.strategies.judging import Judge
-from ssp_jax.translation.strategies.labels import write_labels
-from ssp_jax.translation.strategies.linking import link_compounds
-from ssp_jax.translation.strategies.verb_order import place_verbs
+from ssp_jax.translation.strategies.mending.agreement.phrases import make_phrases_agree
+from ssp_jax.translation.strategies.mending.agreement.pronouns import make_pronouns_agree
+from ssp_jax.translation.strategies.mending.agreement.romanian import unify_diacritics
+from ssp_jax.translation.strategies.mending.complements import add_complements
+from ssp_jax.translation.strategies.mending.compounding import join_compounds
+from ssp_jax.translation.strategies.mending.elision import elide
+from ssp_jax.translation.strategies.mending.hyphens import close_compounds
+from ssp_jax.translation.strategies.mending.instructions import open_with_verb
+from ssp_jax.translation.strategies.mending.labels import write_labels
+from ssp_jax.translation.strategies.mending.linking import link_compounds
+from ssp_jax.translation.strategies.mending.verb_order import place_verbs
 
 _REWORDINGS = (
     elide,

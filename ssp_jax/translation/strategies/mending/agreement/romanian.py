@@ -8,8 +8,8 @@ from ssp_jax.language.spelling import with_commas_below
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.agreement.changes import is_unchanged
 from ssp_jax.translation.strategies.constrained import with_text
+from ssp_jax.translation.strategies.mending.agreement.changes import is_unchanged
 from ssp_jax.translation.strategies.source_grammar import (
     has_definite_determiner,
     heads_phrase,

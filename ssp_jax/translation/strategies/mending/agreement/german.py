@@ -15,8 +15,8 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.agreement.changes import is_unchanged
 from ssp_jax.translation.strategies.constrained import with_likeliest
+from ssp_jax.translation.strategies.mending.agreement.changes import is_unchanged
 from ssp_jax.translation.strategies.source_grammar import (
     Article,
     is_attribute,
@@ -45,9 +45,8 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     if not found:
         return _declined_attributes(term, place, text, draft.segment.text) if src_lang == "en" else []
     (start, end), lemma, gender = found
-    if (more := _MORE_NOUN.match(text, end)) and not (
-        more[0].startswith(" ") and is_last_part(term, draft.segment.text, src_lang)
-    ):
+    may_be_named = text.startswith(" ", end) and is_last_part(term, draft.segment.text, src_lang)
+    if _MORE_NOUN.match(text, end) and not may_be_named:  # In "die Taste Start", the term is the head.
         return []
     if is_unchanged(place, draft):  # The model's own phrase gives way only to a gender that is news to us.
         is_news = gender and genders_of(lemma) != {gender}

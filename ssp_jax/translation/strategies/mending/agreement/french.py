@@ -13,7 +13,7 @@ from ssp_jax.language.spans import Span
 from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.agreement.changes import is_unchanged
+from ssp_jax.translation.strategies.mending.agreement.changes import is_unchanged
 from ssp_jax.translation.strategies.source_grammar import (
     is_attribute,
     precedes_one_noun,

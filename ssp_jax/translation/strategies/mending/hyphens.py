@@ -46,20 +46,17 @@ def _has_link(first: str) -> bool:
 
 def _was_closed(first: str, last: str, free: str, src_lang: str) -> bool:
     """Whether the free translation has one of the parts in a single word: "Regeltypen" for "Regel-Arten"."""
-    is_native = all(
-        listed_lemma(p, "de") and _LOAN * frequency(p, "de") > frequency(p, src_lang) for p in (first, last)
-    )
-    return (
-        is_native
-        and is_dictionary_form(first)
-        and as_first_part(first) == first
-        and bool(re.search(rf"\b{first}\w{{3}}|\w{{3}}{last.lower()}\b", free))
-    )
+    is_whole = is_dictionary_form(first) and as_first_part(first) == first
+    is_in_one_word = re.search(rf"\b{first}\w{{3}}|\w{{3}}{last.lower()}\b", free)
+    return bool(is_whole and is_in_one_word) and all(_is_native(part, src_lang) for part in (first, last))
+
+
+def _is_native(noun: str, src_lang: str) -> bool:
+    return bool(listed_lemma(noun, "de")) and _LOAN * frequency(noun, "de") > frequency(noun, src_lang)
 
 
 def _may_close(first: str, last: str, src_lang: str) -> bool:
     """A loan is clearer when it stands apart."""
     parts = first[:-1] if _has_link(first) else first, last
-    return len(first + last) <= _LONGEST_WORD and not any(
-        is_foreign(p.lower(), "de", src_lang) for p in parts
-    )
+    has_loan = any(is_foreign(part.lower(), "de", src_lang) for part in parts)
+    return not has_loan and len(first + last) <= _LONGEST_WORD

@@ -1,0 +1,1 @@
+"""Rules that put right the grammar around forced terms."""
