@@ -22,6 +22,7 @@ from ssp_jax.translation.strategies.mending.hyphens import close_compounds
 from ssp_jax.translation.strategies.mending.instructions import open_with_verb
 from ssp_jax.translation.strategies.mending.labels import write_labels
 from ssp_jax.translation.strategies.mending.linking import link_compounds
+from ssp_jax.translation.strategies.mending.reverting import revert_far_changes
 from ssp_jax.translation.strategies.mending.verb_order import place_verbs
 
 _REWORDINGS = (
@@ -52,7 +53,7 @@ async def mend(draft: Draft, context: Context) -> Draft:
 
 async def _mended(draft: Draft, context: Context) -> Draft:
     """Once a noun has another gender or number, the rest is searched again, so that its verb follows."""
-    reworded = await _reworded(draft, context)
+    reworded = await _reworded(await revert_far_changes(draft, context), context)
     mended = await make_phrases_agree(reworded, context)
     prefix = _changed_opening(reworded, mended, context)
     if prefix and (continued := await _continued(mended, prefix, context)):
