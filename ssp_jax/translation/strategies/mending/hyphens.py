@@ -31,10 +31,18 @@ async def close_compounds(draft: Draft, context: Context) -> Draft:
             continue
         cuts_target = (first + last.lower()).startswith(targets) and not first.startswith(targets)
         is_beside = any(start == end or stop == end - 1 for start, stop in forced)
-        is_better_closed = _has_link(first) or _was_closed(first, last, draft.free.text, src_lang)
-        if cuts_target or (is_beside and is_better_closed and _may_close(first, last, src_lang)):
+        if cuts_target or (is_beside and _is_better_closed(first, last, draft.free.text, src_lang)):
             text = text[: joint.start()] + first + last.lower() + text[end + len(last) :]
     return await with_text(draft, text, context)
+
+
+def _is_better_closed(first: str, last: str, free: str, src_lang: str) -> bool:
+    """A loan is clearer when it stands apart."""
+    has_link = _has_link(first)
+    parts = first[:-1] if has_link else first, last
+    if len(first + last) > _LONGEST_WORD or any(is_foreign(part.lower(), "de", src_lang) for part in parts):
+        return False
+    return has_link or _was_closed(first, last, free, src_lang)
 
 
 def _has_link(first: str) -> bool:
@@ -53,10 +61,3 @@ def _was_closed(first: str, last: str, free: str, src_lang: str) -> bool:
 
 def _is_native(noun: str, src_lang: str) -> bool:
     return bool(listed_lemma(noun, "de")) and _LOAN * frequency(noun, "de") > frequency(noun, src_lang)
-
-
-def _may_close(first: str, last: str, src_lang: str) -> bool:
-    """A loan is clearer when it stands apart."""
-    parts = first[:-1] if _has_link(first) else first, last
-    has_loan = any(is_foreign(part.lower(), "de", src_lang) for part in parts)
-    return not has_loan and len(first + last) <= _LONGEST_WORD

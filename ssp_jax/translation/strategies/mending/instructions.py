@@ -100,9 +100,9 @@ def _exchanged(free: str, prefix: str, verb: str) -> list[str]:
 
 def _as_french_imperative(verb: str, text: str, free: str) -> str | None:
     """An infinitive instructs too, but not among imperatives: "Saisir un nom et cliquez sur OK"."""
-    finite = imperative_of(verb) if " " not in verb and "'" not in verb else None
-    is_mixed = finite and text.startswith(f"{verb.capitalize()} ") and _FRENCH_PLURAL.match(free)
-    return finite.capitalize() + text[len(verb) :] if finite and is_mixed else None
+    is_mixed = text.startswith(f"{verb.capitalize()} ") and _FRENCH_PLURAL.match(free)
+    finite = imperative_of(verb) if is_mixed and " " not in verb and "'" not in verb else None
+    return finite.capitalize() + text[len(verb) :] if finite else None
 
 
 def _french_start(verb: str, opening: str, text: str, place: Span) -> str | None:
