@@ -116,10 +116,10 @@ def table_models(table=None, *, vocabulary=None, max_length=1024, layout="none")
         yield log
 
 
-def table_translator(table=None, src_lang="en", tgt_lang="de", **model):
-    """Its `jobs` are all that its backends were given."""
+def table_translator(table=None, src_lang="en", tgt_lang="de", shortcuts=False, **model):
+    """Its `jobs` are all that its backends were given. With `shortcuts`, it trusts its attention."""
     with table_models(table, **model) as log:
-        translator = Translator("table", src_lang=src_lang, tgt_lang=tgt_lang)
+        translator = Translator("table", src_lang=src_lang, tgt_lang=tgt_lang, shortcuts=shortcuts)
     translator.jobs = log
     return translator
 

@@ -18,9 +18,10 @@ _FULL_BATCH_WIDTH = 64  # Wider batches have fewer rows, which bounds their memo
 
 
 class Devices:
-    def __init__(self, batch_size: int) -> None:
+    def __init__(self, batch_size: int, *, has_part_batches: bool = True) -> None:
         self.mesh = make_mesh(MeshConfig(), jax.local_devices())
         self._batch_size = batch_size
+        self._has_part_batches = has_part_batches
         self.count = self.mesh.size
 
     def rows(self, sentences: int, width: int, *, heavy: bool = False) -> int:
@@ -30,7 +31,7 @@ class Devices:
         """
         size = self._batch_size // 2 if heavy else self._batch_size
         whole = max(min(size, size * _FULL_BATCH_WIDTH // width), 1)
-        sizes = (1, whole // 4, whole // 2)
+        sizes = (1, whole // 4, whole // 2) if self._has_part_batches else (1,)
         return self.count * next((rows for rows in sizes if sentences <= self.count * rows), whole)
 
     def batches(self, sizes: Mapping[T, int], *, heavy: bool = False) -> Iterator[tuple[list[T], int, int]]:

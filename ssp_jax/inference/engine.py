@@ -45,8 +45,9 @@ class Engine:
         self.devices = Devices(batch_size)
         self.params = [self.devices.copy(_placed(model, dtype)) for model in models]
         self.skips_idle_rows = all(map(is_quantized, self.params))
-        # Scoring holds the logits of every position, often while a search holds its pool.
-        self._scoring_devices = Devices(max(batch_size // 2, 1)) if self.skips_idle_rows else self.devices
+        self._scoring_devices = self.devices
+        if self.skips_idle_rows:  # Scoring holds the logits of every position, often beside a search's pool.
+            self._scoring_devices = Devices(max(batch_size // 2, 1), has_part_batches=False)
 
     def pieces(self, *, constrained: bool = False, writes_unknown: bool = False) -> Pieces:
         allowed = self.patterns.allowed.copy()
@@ -77,7 +78,7 @@ class Engine:
         opening = architecture.opening
         labels = {job: [*opening, *job.output, symbols.end] for job in jobs}
         sizes = {job: max(len(job.source.ids), len(labels[job])) for job in jobs}
-        for members, rows, width in self.devices.batches(sizes):
+        for members, rows, width in self._scoring_devices.batches(sizes, heavy=True):
             (source,) = source_rows([[job.source] for job in members], rows, width)
             target = target_rows([labels[job] for job in members], rows, width)
             found = compiled.alignment(self.devices.mesh, architecture, self.params[0], source, target)

@@ -74,7 +74,11 @@ class _Scheduler:
             self._queues.clear()
             return []
         self._steps += 1
-        return list(min(busy, key=lambda queue: (not queue.is_due, queue.oldest)).step())
+        queue = min(busy, key=lambda queue: (not queue.is_due, queue.oldest))
+        if isinstance(queue, SearchQueue) and not queue.has_started:
+            # Lines that only wait for one pass may then join the search, and need no round of their own.
+            queue = next((each for each in busy if isinstance(each, _BatchQueue)), queue)
+        return list(queue.step())
 
     def _queue(self, job: Job[Any]) -> Any:
         engine = self._engine

@@ -33,6 +33,10 @@ class SearchQueue:
         """The arrival of the job that has been here longest."""
         return min((ticket.arrival for ticket in [*self._running, *self._waiting[:1]]), default=None)
 
+    @property
+    def has_started(self) -> bool:
+        return self._pool is not None
+
     def add(self, job: SearchJob, arrival: int) -> None:
         # Jobs that come between two steps count as equally old, so that they can be sorted by width.
         arrival = self._first_new = arrival if self._first_new is None else self._first_new

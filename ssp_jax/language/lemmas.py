@@ -143,7 +143,7 @@ def compound_heads(word: str, language: str) -> Iterator[int]:
         for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
             head = word[cut:].lower()
             if _is_word(head, language) and (
-                len(head) >= _SURE_PART or _can_lead(word[:cut].lower(), language)
+                len(head) >= _SURE_PART or can_lead(word[:cut].lower(), language)
             ):
                 yield cut
 
@@ -152,7 +152,7 @@ def compound_heads(word: str, language: str) -> Iterator[int]:
 def _possible_parts(word: str, language: str) -> tuple[tuple[int, int], ...]:
     """Every stretch of `word` that has only words before and after it, the shortest from each start first."""
     cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
-    starts = [0, *(cut for cut in cuts if _can_lead(word[:cut].lower(), language))]
+    starts = [0, *(cut for cut in cuts if can_lead(word[:cut].lower(), language))]
     ends = [*(cut for cut in cuts if _can_end(word[cut:].lower(), language)), len(word)]
     return tuple((i, j) for i in starts for j in ends if _SHORTEST_PART <= j - i < len(word))
 
@@ -163,20 +163,21 @@ def _stems(part: str) -> list[str]:
 
 
 @functools.lru_cache(maxsize=_CACHE_SIZE)
-def _can_lead(text: str, language: str) -> bool:
+def can_lead(text: str, language: str) -> bool:
+    """Whether `text`, in small letters, is made of words as they stand in a compound before its last part."""
     if text in _AFFIXES.get(language, ()):
         return False
     if language == "de" and _GERMAN_LEAD.fullmatch(text):
         return True
     return any(_is_word(stem, language) for stem in _stems(text)) or any(
-        _can_lead(text[:cut], language) and _can_lead(text[cut:], language) for cut in _inner_cuts(text)
+        can_lead(text[:cut], language) and can_lead(text[cut:], language) for cut in _inner_cuts(text)
     )
 
 
 @functools.lru_cache(maxsize=_CACHE_SIZE)
 def _can_end(text: str, language: str) -> bool:
     return _is_word(text, language) or any(
-        _can_end(text[cut:], language) and _can_lead(text[:cut], language) for cut in _inner_cuts(text)
+        _can_end(text[cut:], language) and can_lead(text[:cut], language) for cut in _inner_cuts(text)
     )
 
 
@@ -201,6 +202,6 @@ def _lemma(word: str, language: str) -> str:
     if language in COMPOUNDING and not is_known(word, language):
         for cut in _inner_cuts(word):  # No dictionary lists every compound, but it inflects as its last part.
             last = word[cut:].capitalize() if word[0].isupper() else word[cut:]
-            if is_known(last, language) and _can_lead(word[:cut].lower(), language):
+            if is_known(last, language) and can_lead(word[:cut].lower(), language):
                 return word[:cut] + lemmatize(last, language).lower()
     return lemmatize(word, language)

@@ -61,8 +61,13 @@ class InflectedFinder(ExactFinder):
         self._forms = functools.lru_cache(2**14)(self._inflect)
         self._positions = functools.lru_cache(_SENTENCES)(self._index)
         self._shortened = functools.lru_cache(_SENTENCES)(self._complete)
+        # Each stage of forcing asks again, and many lines take turns.
+        self._found = functools.lru_cache(2**12)(self._search)
 
     def find(self, target: str, text: str, part_of_speech: str | None) -> list[Span]:
+        return list(self._found(target, text, part_of_speech))
+
+    def _search(self, target: str, text: str, part_of_speech: str | None) -> list[Span]:
         units, sentence = self._phrase(target).units, self.sentence(text)
         if not units:
             return []

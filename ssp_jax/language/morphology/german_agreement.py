@@ -176,6 +176,8 @@ def _declined(lemma: str, written: str, plural: str, cell: Cell, determiners: di
         return lemma
     genitives = [form for form in forms if form.startswith(lemma) and form.endswith("s")]
     weak = [form for form in forms if form in (f"{lemma}n", f"{lemma}en") and column == "masculine"]
+    if weak and f"{weak[0]}s" in genitives:  # "Den Namen", "des Namens".
+        return weak[0] + "s" * (case == "genitive")
     if weak and german_plurals.may_be_weak(lemma) and (written in weak or not genitives):
         return weak[0]
     if case != "genitive":

@@ -7,15 +7,15 @@ from ssp_jax.language.dictionary import lemmas_starting_with, listed_lemma
 from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology.german import noun_forms
 
-_TAKES_LINKING_S = re.compile("(?<=...)(ung|heit|keit|ität|schaft|[st]ion)$")
+_TAKES_LINKING_S = re.compile("(?<=...)(ung|heit|keit|ität|schaft|[st]ion|gang|trag)$")
 _MAY_BE_WEAK = re.compile("(ant|ent|(?<![Ff]r)ist)$")
 _LINKS = "", "s", "es", "n", "en"
 _SHORTEST_PART = 4
 _RARE = 1 / 20  # Of the compounds that have the commonest link.
 
 
-def as_first_part(noun: str, form: str | None = None) -> str:
-    """The `form` of a noun, by default its own, unless that is rare before another noun and a link is usual.
+def as_first_part(noun: str, form: str | None = None, rare: float = _RARE) -> str:
+    """The `form` of a noun, by default its own, unless that is `rare` before other nouns and a link is usual.
 
     Some suffixes always take an s, and a weak noun its -en. For others, the dictionary's compounds show it.
     """
@@ -26,12 +26,13 @@ def as_first_part(noun: str, form: str | None = None) -> str:
         return f"{noun}en"
     for cut in (0, *compound_heads(noun, "de")):
         head, found = noun[cut:].capitalize(), _compounds(form[cut:].capitalize())
-        link = max(_LINKS, key=lambda link: _compounds(head + link))
+        links = (*_LINKS, "e") if f"{head}e" in noun_forms(head) else _LINKS  # "Geräte-".
+        link = max(links, key=lambda link: _compounds(head + link))
         usual = head + link
         is_another_word = listed_lemma(usual.lower(), "de") == usual.lower() and link == "s"  # "Links".
         # After a noun's e, an n is the usual link: "Spalten-".
         is_only_link = not found and link == "n" and head.endswith("e") and _compounds(usual) > 1
-        if is_only_link or (_RARE * _compounds(usual) > max(found, 0.5) and not is_another_word):
+        if is_only_link or (rare * _compounds(usual) > max(found, 0.5) and not is_another_word):
             return noun + link
         if found:
             break

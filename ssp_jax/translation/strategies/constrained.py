@@ -3,8 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 
-from ssp_jax.inference.backend import Candidate, ScoreJob, SearchJob
-from ssp_jax.inference.tasks import gather
+from ssp_jax.inference.backend import Candidate, SearchJob
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tags import base_language
 from ssp_jax.search.patterns import Spelling
@@ -151,21 +150,6 @@ def search_from(prefix: str, draft: Draft, context: Context) -> ConstrainedSearc
     return ConstrainedSearch(unforced, met_terms(draft, context), Freedom.ANY, context, prefix)
 
 
-async def scored(candidate: Candidate, draft: Draft, context: Context) -> Candidate:
-    """The candidate with the score of its ids, given the true source alone."""
-    total = await ScoreJob([source.input for source in draft.sources], candidate.ids)
-    return candidate._replace(score=total / context.beam_config.divisor(len(candidate.ids)))
-
-
-async def as_candidate(text: str, draft: Draft, context: Context) -> Candidate:
-    """A rewording of the draft's best output, with its own ids and score."""
-    if text == draft.best.text:
-        return draft.best
-    return await scored(
-        draft.best._replace(ids=context.encoder.encode_target(text), text=text), draft, context
-    )
-
-
 def met_terms(draft: Draft, context: Context) -> list[int]:
     return [
         i for i, place in enumerate(context.matcher.locate(draft.segment.terms, draft.best.text)) if place
@@ -179,27 +163,6 @@ def forced_places(draft: Draft, context: Context) -> dict[int, Span]:
     return {
         i: place for i, place in enumerate(after) if place and not before[i] and i not in segment.stand_ins
     }
-
-
-async def with_likeliest(draft: Draft, texts: Sequence[str], context: Context) -> Draft:
-    """The draft with the best of these rewordings of its output that lose no term and can be scored."""
-    if set(texts) <= {draft.best.text}:
-        return draft
-    terms, matcher, vocabulary = draft.segment.terms, context.matcher, context.models.vocabulary
-    unmet = matcher.locate(terms, draft.best.text).count(None)
-
-    def is_sound(text: str) -> bool:
-        unspellable = vocabulary.missing_characters(text, "target") - context.missing_letters
-        return not unspellable and matcher.locate(terms, text).count(None) <= unmet
-
-    rivals = await gather(as_candidate(text, draft, context) for text in texts if is_sound(text))
-    best = max(rivals, key=context.log_probability, default=draft.best)
-    others = [candidate for candidate in draft.candidates[1:] if candidate.text != best.text]
-    return dataclasses.replace(draft, candidates=[best, *others])
-
-
-async def with_text(draft: Draft, text: str, context: Context) -> Draft:
-    return await with_likeliest(draft, [text], context)
 
 
 def _capitalised(text: str, free: str, terms: Sequence[Term]) -> str:

@@ -1,6 +1,6 @@
 """Searches again, under constraints, for a segment whose translation breaks a term.
 
-The matcher has the last word: an output counts only if its final text meets the terms. No term is spliced in.
+The matcher has the last word: an output counts only if its final text meets the terms.
 """
 
 import dataclasses
@@ -14,20 +14,16 @@ from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.matching import without_demands
-from ssp_jax.translation.strategies.constrained import (
-    ConstrainedSearch,
-    forced_places,
-    met_terms,
-    scored,
-    with_text,
-)
+from ssp_jax.translation.strategies.constrained import ConstrainedSearch, forced_places, met_terms
 from ssp_jax.translation.strategies.copying import copied_words
 from ssp_jax.translation.strategies.hinting import plain_draft, with_further_terms
 from ssp_jax.translation.strategies.judging import COSTLY, SUSPECT_COST, Judge
 from ssp_jax.translation.strategies.light_verbs import stray_nouns, with_light_verb
 from ssp_jax.translation.strategies.mending.stage import mend
 from ssp_jax.translation.strategies.omissions import lost_words
+from ssp_jax.translation.strategies.rewording import scored, with_score, with_text
 from ssp_jax.translation.strategies.spellings import Freedom
+from ssp_jax.translation.strategies.swapping import swap_nouns
 
 _LIST_OF_TERMS = 6  # With so many, the search is apt to get them over with, in any order.
 _CLEAR_GAIN = 2.0  # In nats.
@@ -35,13 +31,16 @@ _COST_OF_WORDS = 10.0  # The most that the lost words of a segment may cost.
 
 
 async def force_terms(draft: Draft, context: Context) -> Draft:
+    return await with_score(await _with_nouns_in_place(await _forced(draft, context), context), context)
+
+
+async def _with_nouns_in_place(forced: Draft, context: Context) -> Draft:
     """If a noun has been forced in the place of a verb, a reworded source gets a try."""
-    forced = await _forced(draft, context)
     strays = stray_nouns(forced, context) if context.may_retry else []
-    if not (reworded := strays and with_light_verb(draft.segment, strays[0])):
+    if not (reworded := strays and with_light_verb(forced.segment, strays[0])):
         return forced
     retried = await _forced(await plain_draft(reworded, context), context)
-    result = await with_text(dataclasses.replace(forced, lost=retried.lost), retried.best.text, context)
+    result = with_text(dataclasses.replace(forced, lost=retried.lost), retried.best.text, context)
     is_better = len(stray_nouns(result, context)) < len(strays)
     return result if is_better and not Judge(forced, (), context).is_damaged(result.best) else forced
 
@@ -49,12 +48,16 @@ async def force_terms(draft: Draft, context: Context) -> Draft:
 async def _forced(draft: Draft, context: Context) -> Draft:
     """Forces the required terms, and then each suggested one that costs less than the margin."""
     terms = draft.segment.terms
-    draft = await _force(draft, [i for i, term in enumerate(terms) if term.strength == "required"], context)
+    required = [i for i, term in enumerate(terms) if term.strength == "required" and term.targets]
+    swapped = await swap_nouns(draft, required, context)
+    draft = swapped or await _force(draft, required, context)
     for suggested in (i for i, term in enumerate(terms) if term.strength == "suggested"):
         met = met_terms(draft, context)
         if suggested not in met:
+            draft = await with_score(draft, context)
             draft = await _force(draft, sorted([*met, suggested]), context, context.options.margin)
-    if draft.best != draft.free and not draft.is_hinted:
+    was_searched = draft.best.text != (swapped.best if swapped else draft.free).text
+    if was_searched and not draft.is_hinted:
         draft = await _without_losses(await _with_repeats(draft, context), context)
     return await mend(draft, context)
 

@@ -11,7 +11,8 @@ from ssp_jax.language.spans import Span
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import forced_places, with_likeliest
+from ssp_jax.translation.strategies.constrained import forced_places
+from ssp_jax.translation.strategies.rewording import with_likeliest
 from ssp_jax.translation.strategies.source_grammar import has_object
 
 _REFLEXIVE = re.compile("sich |se |s['’]")

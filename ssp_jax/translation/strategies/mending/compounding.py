@@ -20,7 +20,8 @@ from ssp_jax.translation.aligning import attention
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.segments import Segment
-from ssp_jax.translation.strategies.constrained import forced_places, with_text
+from ssp_jax.translation.strategies.constrained import forced_places
+from ssp_jax.translation.strategies.rewording import with_text
 
 _WORD_BEFORE = re.compile(r"(?:(?<![\w'’])([^\W\d]\w+) )?\Z")
 _WORD_AFTER = re.compile(r"(?: ([^\W\d]\w+)\b)?")
@@ -50,7 +51,7 @@ async def join_compounds(draft: Draft, context: Context) -> Draft:
     for i, (start, _) in places.items():  # The small letter of a last part has let "gemcitabin-Lösung" pass.
         if all(target.istitle() for target in terms[i].targets) and text[start - 1 : start] in " (":
             text = text[:start] + text[start].upper() + text[start + 1 :]
-    return await with_text(draft, text, context)
+    return with_text(draft, text, context)
 
 
 def _joints(term: Term, place: Span, draft: Draft) -> Iterator[_Joint]:
@@ -111,4 +112,5 @@ def _is_noun(span: Span, text: str) -> bool:
         return True
     kind = word_class(small, "de")
     may_be_adjective = kind == "adjective" or (small.endswith("en") and not is_listed)
-    return not may_be_adjective and not (span[0] == 0 and (kind or listed_lemma(small, "de")))
+    is_first = not any(map(str.isalpha, text[: span[0]]))
+    return not may_be_adjective and not (is_first and (kind or listed_lemma(small, "de")))

@@ -5,7 +5,7 @@ import re
 from ssp_jax.language.morphology.french_lexicon import takes_elision
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import with_text
+from ssp_jax.translation.strategies.rewording import with_text
 
 _ELIDED = {
     "au": "à l'",
@@ -17,7 +17,7 @@ _BEFORE_WORD = re.compile(rf"(?i)(?<![\w-])(?P<word>{'|'.join(_ELIDED)}) (?=(?P<
 _LOOSE_APOSTROPHE = re.compile(r"(?i)(?<![\w'’])((?:[dlns]|qu)['’]) (?=\w)")
 
 
-async def elide(draft: Draft, context: Context) -> Draft:
+def elide(draft: Draft, context: Context) -> Draft:
     if context.matcher.language != "fr" or draft.best == draft.free:
         return draft
     text = draft.best.text
@@ -31,4 +31,4 @@ async def elide(draft: Draft, context: Context) -> Draft:
         short = _ELIDED[word.lower()].replace("'", "’" if "’" in text else "'")
         return short.capitalize() if word.istitle() else short
 
-    return await with_text(draft, _BEFORE_WORD.sub(elided, _LOOSE_APOSTROPHE.sub(r"\1", text)), context)
+    return with_text(draft, _BEFORE_WORD.sub(elided, _LOOSE_APOSTROPHE.sub(r"\1", text)), context)

@@ -11,7 +11,8 @@ from ssp_jax.language.morphology.german_links import as_first_part
 from ssp_jax.language.tags import base_language
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import forced_places, with_text
+from ssp_jax.translation.strategies.constrained import forced_places
+from ssp_jax.translation.strategies.rewording import with_text
 
 _JOINT = re.compile(r"\b(?P<first>[A-ZÄÖÜ][a-zäöüß]{2,})-(?=(?P<last>[A-ZÄÖÜ][a-zäöüß]{2,})\b)")
 _LINK = re.compile("([^aeiouy]s|en)$")  # After a vowel, an s is a plural: "Kommandos".
@@ -19,7 +20,7 @@ _LOAN = 3  # "Account" is over so many times as common in English as in German, 
 _LONGEST_WORD = 30  # A longer one is easier to read with its hyphen.
 
 
-async def close_compounds(draft: Draft, context: Context) -> Draft:
+def close_compounds(draft: Draft, context: Context) -> Draft:
     if context.matcher.language != "de" or draft.best == draft.free:
         return draft
     text, forced = draft.best.text, forced_places(draft, context).values()
@@ -33,7 +34,7 @@ async def close_compounds(draft: Draft, context: Context) -> Draft:
         is_beside = any(start == end or stop == end - 1 for start, stop in forced)
         if cuts_target or (is_beside and _is_better_closed(first, last, draft.free.text, src_lang)):
             text = text[: joint.start()] + first + last.lower() + text[end + len(last) :]
-    return await with_text(draft, text, context)
+    return with_text(draft, text, context)
 
 
 def _is_better_closed(first: str, last: str, free: str, src_lang: str) -> bool:

@@ -18,14 +18,9 @@ from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import (
-    forced_places,
-    met_terms,
-    search_from,
-    with_likeliest,
-    with_text,
-)
+from ssp_jax.translation.strategies.constrained import forced_places, met_terms, search_from
 from ssp_jax.translation.strategies.judging import Judge
+from ssp_jax.translation.strategies.rewording import with_likeliest, with_text
 from ssp_jax.translation.strategies.source_grammar import instruction_opening
 
 _IMPERATIVE = {"de": re.compile(r"(?:Bitte )?\w+n Sie\b"), "fr": re.compile(r"(?:Ne |N['’])?\w+e[zr]\b")}
@@ -45,7 +40,7 @@ async def open_with_verb(draft: Draft, context: Context) -> Draft:
         if (opening := _opening_of_instruction(term, draft, context)) is None:
             continue
         if language == "fr" and (mended := _as_french_imperative(term.targets[0], text, draft.free.text)):
-            return await with_text(draft, mended, context)
+            return with_text(draft, mended, context)
         missing_start = _german_start if language == "de" else _french_start
         if prefix := missing_start(term.targets[0], opening, text, place):
             texts = await _continuations(prefix, draft, context)

@@ -14,7 +14,8 @@ from ssp_jax.language.spans import Span, contains
 from ssp_jax.language.tags import base_language
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import forced_places, with_text
+from ssp_jax.translation.strategies.constrained import forced_places
+from ssp_jax.translation.strategies.rewording import with_text
 
 _SEPARATOR = " [-–>]"  # In a path through menus.
 _LABEL = re.compile(
@@ -30,7 +31,7 @@ _GERMAN_OBJECT = re.compile(r"(?: (?!Sie\b|Ihr)[A-ZÄÖÜ][\w-]*)*")
 _WORD_BEFORE = re.compile(r"(?<= )[A-ZÄÖÜ]\w+(?= \Z)")
 
 
-async def write_labels(draft: Draft, context: Context) -> Draft:
+def write_labels(draft: Draft, context: Context) -> Draft:
     if draft.best == draft.free or base_language(context.models.languages[0]) != "en":
         return draft
     text, labels = draft.best.text, list(_LABEL.finditer(draft.segment.text))
@@ -44,7 +45,7 @@ async def write_labels(draft: Draft, context: Context) -> Draft:
             text = _with_verb_last(text, place if is_first else _verb_before(text, start))
         if is_first and not term.case_sensitive and _BEFORE_LABEL.search(text, 0, start):
             text = text[:start] + text[start].title() + text[start + 1 :]
-    return await with_text(draft, text, context)
+    return with_text(draft, text, context)
 
 
 def _verb_before(text: str, start: int) -> Span:

@@ -14,12 +14,13 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import forced_places, with_text
+from ssp_jax.translation.strategies.constrained import forced_places
+from ssp_jax.translation.strategies.rewording import with_text
 
 _PART_BEFORE = re.compile(r"(?:\b([A-ZÄÖÜ][a-zäöüß]{2,})-)?\Z")
 
 
-async def link_compounds(draft: Draft, context: Context) -> Draft:
+def link_compounds(draft: Draft, context: Context) -> Draft:
     if context.matcher.language != "de" or draft.best == draft.free:
         return draft
     terms, text = draft.segment.terms, draft.best.text
@@ -36,7 +37,7 @@ async def link_compounds(draft: Draft, context: Context) -> Draft:
         has_link = len(linked) > end - start and word.startswith(linked)
         if not (has_link or is_known(word, "de") or any(word in each for each in given)):
             text = text[:start] + linked + text[end:]
-    return await with_text(draft, text, context)
+    return with_text(draft, text, context)
 
 
 def _first_parts(term: Term, place: Span, text: str) -> Iterator[tuple[Span, str]]:

@@ -10,9 +10,9 @@ import re
 from ssp_jax.language.spans import overlap
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import with_likeliest
 from ssp_jax.translation.strategies.copying import copied_words
 from ssp_jax.translation.strategies.judging import Judge
+from ssp_jax.translation.strategies.rewording import with_likeliest
 
 _NEAR = 2  # In words. Those so close to a term may agree with it.
 

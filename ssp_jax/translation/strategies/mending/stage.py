@@ -9,7 +9,7 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.mentions import as_terms
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import forced_places, met_terms, scored, search_from
+from ssp_jax.translation.strategies.constrained import forced_places, met_terms, search_from
 from ssp_jax.translation.strategies.hinting import with_further_terms
 from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.mending.agreement.phrases import make_phrases_agree
@@ -24,17 +24,8 @@ from ssp_jax.translation.strategies.mending.labels import write_labels
 from ssp_jax.translation.strategies.mending.linking import link_compounds
 from ssp_jax.translation.strategies.mending.reverting import revert_far_changes
 from ssp_jax.translation.strategies.mending.verb_order import place_verbs
+from ssp_jax.translation.strategies.rewording import scored
 
-_REWORDINGS = (
-    elide,
-    write_labels,
-    place_verbs,
-    open_with_verb,
-    add_complements,
-    join_compounds,
-    link_compounds,
-    close_compounds,
-)
 _PRONOUNS = frozenset({"il", "elle", "ils", "elles", "er", "sie", "es", "ihn", "ihm", "ihr"})
 _WORD = re.compile(r"\w+")
 # Nothing else after a German noun shows its gender.
@@ -58,13 +49,14 @@ async def _mended(draft: Draft, context: Context) -> Draft:
     prefix = _changed_opening(reworded, mended, context)
     if prefix and (continued := await _continued(mended, prefix, context)):
         mended = await make_phrases_agree(await _reworded(continued, context), context)
-    return await unify_diacritics(await make_pronouns_agree(mended, context), context)
+    return unify_diacritics(await make_pronouns_agree(mended, context), context)
 
 
 async def _reworded(draft: Draft, context: Context) -> Draft:
-    for reword in _REWORDINGS:
+    draft = write_labels(elide(draft, context), context)
+    for reword in place_verbs, open_with_verb, add_complements, join_compounds:
         draft = await reword(draft, context)
-    return draft
+    return close_compounds(link_compounds(draft, context), context)
 
 
 def _changed_opening(before: Draft, after: Draft, context: Context) -> str:

@@ -21,7 +21,8 @@ from ssp_jax.language.morphology.german_verbs import (
 from ssp_jax.language.spans import Span
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import forced_places, with_likeliest, with_text
+from ssp_jax.translation.strategies.constrained import forced_places
+from ssp_jax.translation.strategies.rewording import with_likeliest, with_text
 from ssp_jax.translation.strategies.source_grammar import is_imperative
 
 _NEXT_WORD = re.compile(r" (?!(?:und|oder|sowie|bzw)\b)(\w+)")
@@ -55,8 +56,8 @@ async def place_verbs(draft: Draft, context: Context) -> Draft:
             texts = [_inside(verb, place, text, is_instruction) for verb in verbs]
         pasts = [each for verb in verbs for each in _as_past_tense(verb, place, text)]
         draft = await with_likeliest(draft, pasts or [each for each in texts if each != text][:1], context)
-    draft = await with_text(draft, _without_stray_zu(draft), context)
-    return await with_text(draft, _with_nouns_in_a_row(draft.best.text), context)
+    draft = with_text(draft, _without_stray_zu(draft), context)
+    return with_text(draft, _with_nouns_in_a_row(draft.best.text), context)
 
 
 def _with_nouns_in_a_row(text: str) -> str:

@@ -15,8 +15,8 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import with_likeliest
 from ssp_jax.translation.strategies.mending.agreement.changes import is_unchanged
+from ssp_jax.translation.strategies.rewording import with_likeliest
 from ssp_jax.translation.strategies.source_grammar import (
     Article,
     is_attribute,

@@ -13,9 +13,9 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import with_likeliest
 from ssp_jax.translation.strategies.mending.agreement import french, german, romanian
 from ssp_jax.translation.strategies.mending.agreement.changes import is_unchanged
+from ssp_jax.translation.strategies.rewording import with_likeliest
 
 _INDEFINITE_ARTICLE = re.compile(r"(?:(?<![\w'’-])a|(?:^|(?<=[.:] ))A)(n?) \Z")
 

@@ -10,8 +10,9 @@ from ssp_jax.language.words import rest_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import forced_places, with_likeliest
+from ssp_jax.translation.strategies.constrained import forced_places
 from ssp_jax.translation.strategies.mending.agreement.german import german_noun
+from ssp_jax.translation.strategies.rewording import with_likeliest
 from ssp_jax.translation.strategies.source_grammar import has_relative_clause, pronouns_after, source_number
 
 

@@ -8,8 +8,8 @@ from ssp_jax.language.spelling import with_commas_below
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
-from ssp_jax.translation.strategies.constrained import with_text
 from ssp_jax.translation.strategies.mending.agreement.changes import is_unchanged
+from ssp_jax.translation.strategies.rewording import with_text
 from ssp_jax.translation.strategies.source_grammar import (
     has_definite_determiner,
     heads_phrase,
@@ -41,7 +41,7 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     return next(filter(None, found), [])
 
 
-async def unify_diacritics(draft: Draft, context: Context) -> Draft:
+def unify_diacritics(draft: Draft, context: Context) -> Draft:
     """A model often writes the cedilla, and the line should not have it beside a term's comma below."""
     text = draft.best.text
     if context.matcher.language != "ro" or draft.best == draft.free or not re.search("[șțȘȚ]", text):
@@ -51,4 +51,4 @@ async def unify_diacritics(draft: Draft, context: Context) -> Draft:
     def unified(word: re.Match[str]) -> str:
         return word[0] if any(word[0] in each for each in given) else with_commas_below(word[0])
 
-    return await with_text(draft, _WITH_CEDILLA.sub(unified, text), context)
+    return with_text(draft, _WITH_CEDILLA.sub(unified, text), context)

@@ -1,0 +1,100 @@
+"""Replaces a noun of a German or French sentence by another, in its number and its case.
+
+The words around it are left as they are. Each function gives None where those could not be made to agree.
+"""
+
+import re
+
+from ssp_jax.language.dictionary import listed_lemma
+from ssp_jax.language.inflection import is_noun_phrase, plural_forms
+from ssp_jax.language.lemmas import compound_heads
+from ssp_jax.language.morphology import german, german_plurals
+from ssp_jax.language.morphology.features import Number
+from ssp_jax.language.morphology.french_lexicon import is_noun, noun_features
+from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
+from ssp_jax.language.morphology.german_links import as_first_part
+from ssp_jax.language.morphology.german_phrases import opening_of
+from ssp_jax.language.spans import Span
+from ssp_jax.language.words import rest_of_word
+
+_WORD_START = re.compile(r"[\w-]*\Z")
+_POSSESSIVE = re.compile(r"\b(?:dessen|deren|(?:sein|ihr)(?:e[mnrs]?)?) \w")
+_NAME = re.compile(r"/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
+
+
+def in_french(text: str, own: Span, noun: str, number: Number | None) -> str | None:
+    """Only for the same gender, since adjectives and participles show it anywhere in the sentence."""
+    (start, end), head = own, rest_of_word(text, own[0])
+    if not is_noun(head) or text.endswith("-", 0, start) or text.startswith("-", end):
+        return None
+    features = {each for each in noun_features(head) if number in (None, each.number)}
+    for form in noun, *plural_forms(noun, "fr"):
+        fitting = noun_features(rest_of_word(form, 0))
+        if len({each.gender for each in features | fitting}) == 1 and features & fitting:
+            return text[:start] + (form[0].upper() + form[1:] if head.istitle() else form) + text[end:]
+    return None
+
+
+def in_german(text: str, own: Span, noun: str, number: Number | None) -> str | None:
+    """A part of a compound is joined to the others by a hyphen."""
+    start, end = own
+    lead, rest = _WORD_START.findall(text, 0, start)[0], rest_of_word(text, end)
+    words = (lead + text[start:end] + rest).split(" ")
+    if not is_noun_phrase(" ".join(words), "de") or ((lead or rest) and " " in noun + text[start:end]):
+        return None
+    if any(len(part) > 2 and part.strip("-s").lower() in noun.lower() for part in (lead, rest)):
+        return None  # As in "Querformatformat".
+    before = text[:start] + "-" * (lead[-1:] not in ("", "-"))
+    if rest:
+        after = text[end:] if rest[0] == "-" else f"-{rest[0].upper()}{text[end + 1 :]}"
+        return before + as_first_part(noun, rare=1 / 2) + after
+    is_in_phrase = opening_of(text, start - len(lead)) is not None and not _NAME.match(text, end)
+    written, lemma = _last_noun(words[-1])
+    form = _declined_like(written, lemma, noun, number, is_in_phrase=is_in_phrase)
+    genders = genders_of(lemma) | genders_of(noun.split(" ")[-1])
+    is_alike = len(genders) == 1 and len(words) == 1 and " " not in noun
+    if not form or not (is_in_phrase or is_alike) or (len(genders) > 1 and _POSSESSIVE.search(text, end)):
+        return None
+    return before + (form[0].upper() + form[1:] if start == 0 else form) + text[end:]
+
+
+def _last_noun(word: str) -> tuple[str, str]:
+    """The last part of a word that the dictionary lists, and its lemma."""
+    word = word.rpartition("-")[2].capitalize()
+    parts = (word[cut:].capitalize() for cut in (0, *compound_heads(word, "de")))
+    part = next((each for each in parts if listed_lemma(each, "de")), word)
+    return part, part if is_dictionary_form(part) else listed_lemma(part, "de") or part
+
+
+def _declined_like(
+    written: str, lemma: str, noun: str, number: Number | None, *, is_in_phrase: bool
+) -> str | None:
+    """Where the `written` form of `lemma` does not show the case, the words of its phrase must."""
+    is_same_in_plural = german_plurals.is_same_in_plural(lemma)
+    may_be_singular = written == lemma or german_plurals.may_be_singular(written, lemma)
+    may_be_plural = is_same_in_plural or written in plural_forms(lemma, "de")
+    head = noun.split(" ")[-1]
+    if len(set(_last_noun(head))) > 1:  # It is listed in some inflected form, which stays.
+        return noun if written != lemma and written.endswith("s") == head.endswith("s") else None
+    if number == "plural" or not may_be_singular:
+        plurals = _plurals(noun) if may_be_plural and number != "singular" else []
+        shows_case = len(_plurals(lemma)) > 1
+        if not plurals or not (shows_case or is_in_phrase or len(plurals) == 1):
+            return None
+        return plurals[-1] if shows_case and written.endswith("n") else plurals[0]
+    if german_plurals.may_be_weak(head) and not is_in_phrase:
+        return None
+    if written == lemma or not written.endswith("s") or genders_of(head) == {"feminine"}:
+        return noun
+    genitives = (form for form in german.noun_forms(head) if form.startswith(head) and form.endswith("s"))
+    return noun.removesuffix(head) + next(genitives, head)
+
+
+def _plurals(noun: str) -> list[str]:
+    """The nominative, and the dative if that differs."""
+    head = noun.split(" ")[-1]
+    forms = [head] if german_plurals.is_same_in_plural(head) else plural_forms(head, "de")[:1]
+    if forms and forms[0].endswith("n") and forms[0][:-1] in plural_forms(head, "de"):
+        forms = [forms[0][:-1]]
+    forms += [f"{form}n" for form in forms if f"{form}n" in german.noun_forms(head)]
+    return [noun.removesuffix(head) + form for form in forms]
