@@ -153,6 +153,7 @@ def _possible_parts(word: str, language: str) -> tuple[tuple[int, int], ...]:
     """Every stretch of `word` that has only words before and after it, the shortest from each start first."""
     cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
     starts = [0, *(cut for cut in cuts if can_lead(word[:cut].lower(), language))]
+    starts += [2] * (language == "de" and word.lower().startswith("öl"))  # No other short word often leads.
     ends = [*(cut for cut in cuts if _can_end(word[cut:].lower(), language)), len(word)]
     return tuple((i, j) for i in starts for j in ends if _SHORTEST_PART <= j - i < len(word))
 

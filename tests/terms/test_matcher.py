@@ -112,6 +112,7 @@ def test_a_korean_noun_matches_with_its_particles_on_both_sides(term, text, coun
         ("de", "Speicher", "des Arbeitsspeichers", "compound", "speichers"),
         ("de", "Steuer", "Mehrwertsteuersatz", "compound", "steuer"),
         ("de", "Schule", "Schulbücher", "compound", "Schul"),
+        ("de", "Filter", "den Ölfilter", "compound", "filter"),
         ("de", "erneuerbare Energie", "erneuerbaren Energiequellen", "compound", "erneuerbaren Energie"),
         ("ko", "통화", "통화단위가", "compound", "통화"),
     ],

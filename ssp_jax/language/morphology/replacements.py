@@ -11,6 +11,7 @@ from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology import german, german_plurals
 from ssp_jax.language.morphology.features import Number
 from ssp_jax.language.morphology.french_lexicon import is_noun, noun_features
+from ssp_jax.language.morphology.german_declension import GOVERNED
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
 from ssp_jax.language.morphology.german_links import as_first_part
 from ssp_jax.language.morphology.german_phrases import opening_of
@@ -40,22 +41,37 @@ def in_german(text: str, own: Span, noun: str, number: Number | None) -> str | N
     start, end = own
     lead, rest = _WORD_START.findall(text, 0, start)[0], rest_of_word(text, end)
     words = (lead + text[start:end] + rest).split(" ")
-    if not is_noun_phrase(" ".join(words), "de") or ((lead or rest) and " " in noun + text[start:end]):
+    if len(words) > 2 or not (_ends_in_its_noun(words) and _ends_in_its_noun(noun.split(" "))):
         return None
-    if any(len(part) > 2 and part.strip("-s").lower() in noun.lower() for part in (lead, rest)):
-        return None  # As in "Querformatformat".
+    is_one_word = len(words) == 1 and " " not in noun
+    # It must not end in "Querformatformat".
+    is_doubled = any(len(part) > 2 and part.strip("-s").lower() in noun.lower() for part in (lead, rest))
+    if (lead or rest) and (is_doubled or not is_one_word):
+        return None
     before = text[:start] + "-" * (lead[-1:] not in ("", "-"))
     if rest:
         after = text[end:] if rest[0] == "-" else f"-{rest[0].upper()}{text[end + 1 :]}"
         return before + as_first_part(noun, rare=1 / 2) + after
-    is_in_phrase = opening_of(text, start - len(lead)) is not None and not _NAME.match(text, end)
     written, lemma = _last_noun(words[-1])
-    form = _declined_like(written, lemma, noun, number, is_in_phrase=is_in_phrase)
-    genders = genders_of(lemma) | genders_of(noun.split(" ")[-1])
-    is_alike = len(genders) == 1 and len(words) == 1 and " " not in noun
-    if not form or not (is_in_phrase or is_alike) or (len(genders) > 1 and _POSSESSIVE.search(text, end)):
-        return None
-    return before + (form[0].upper() + form[1:] if start == 0 else form) + text[end:]
+    has_case = _opening_shows_case(text, start - len(lead)) and not _NAME.match(text, end)
+    if len(genders_of(lemma) | genders_of(noun.split(" ")[-1])) == 1:
+        may_agree = has_case or is_one_word
+    else:
+        may_agree = has_case and not _POSSESSIVE.search(text, end)
+    form = _declined_like(written, lemma, noun, number, has_case=has_case) if may_agree else None
+    return form and before + (form[0].upper() + form[1:] if start == 0 else form) + text[end:]
+
+
+def _ends_in_its_noun(words: list[str]) -> bool:
+    return is_noun_phrase(" ".join(words), "de") and german.head_of(words) == len(words) - 1
+
+
+def _opening_shows_case(text: str, noun: int) -> bool:
+    """Whether the words before a noun are known, and are more than a preposition with two cases."""
+    opening = opening_of(text, noun)
+    return opening is not None and bool(
+        opening.determiner or opening.adjectives or len(GOVERNED.get(opening.preposition, ())) < 2
+    )
 
 
 def _last_noun(word: str) -> tuple[str, str]:
@@ -67,7 +83,7 @@ def _last_noun(word: str) -> tuple[str, str]:
 
 
 def _declined_like(
-    written: str, lemma: str, noun: str, number: Number | None, *, is_in_phrase: bool
+    written: str, lemma: str, noun: str, number: Number | None, *, has_case: bool
 ) -> str | None:
     """Where the `written` form of `lemma` does not show the case, the words of its phrase must."""
     is_same_in_plural = german_plurals.is_same_in_plural(lemma)
@@ -75,14 +91,15 @@ def _declined_like(
     may_be_plural = is_same_in_plural or written in plural_forms(lemma, "de")
     head = noun.split(" ")[-1]
     if len(set(_last_noun(head))) > 1:  # It is listed in some inflected form, which stays.
-        return noun if written != lemma and written.endswith("s") == head.endswith("s") else None
+        is_alike = written != lemma and written.endswith("s") == head.endswith("s")
+        return noun if is_alike and head == noun else None
     if number == "plural" or not may_be_singular:
-        plurals = _plurals(noun) if may_be_plural and number != "singular" else []
+        plurals = _plurals(noun) if may_be_plural and number == "plural" else []
         shows_case = len(_plurals(lemma)) > 1
-        if not plurals or not (shows_case or is_in_phrase or len(plurals) == 1):
+        if not plurals or not (shows_case or has_case or len(plurals) == 1):
             return None
         return plurals[-1] if shows_case and written.endswith("n") else plurals[0]
-    if german_plurals.may_be_weak(head) and not is_in_phrase:
+    if german_plurals.may_be_weak(head) and not has_case:
         return None
     if written == lemma or not written.endswith("s") or genders_of(head) == {"feminine"}:
         return noun
