@@ -5,7 +5,13 @@ from typing import Literal, TypeAlias
 
 from ssp_jax.language.dictionary import is_content_word, listed_lemma
 from ssp_jax.language.inflection import is_countable
-from ssp_jax.language.morphology.english import degree_of, is_mostly_verb, is_past, is_verb_form
+from ssp_jax.language.morphology.english import (
+    degree_of,
+    is_mostly_adjective,
+    is_mostly_verb,
+    is_past,
+    is_verb_form,
+)
 from ssp_jax.language.morphology.features import Degree, Number, Tense
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import plain
@@ -106,6 +112,13 @@ def heads_phrase(term: Term, text: str, language: str) -> bool:
     word = following[1] if following else ""
     is_conjugated = is_past(word) or (word.endswith("s") and is_mostly_verb(listed_lemma(word, "en") or word))
     return is_conjugated or word.endswith("ly") or is_last_part(term, text, language)
+
+
+def ends_compound(term: Term, text: str) -> bool:
+    """Whether an English noun, which is hardly an adjective, follows another: "the match percentage"."""
+    before = "".join(text[: term.span[0]].split()[-1:]) if term.span else ""
+    is_noun = not is_mostly_adjective(term.source.lower()) and is_countable(term.source.lower())
+    return is_noun and before.isalpha() and is_countable(before.lower()) and heads_phrase(term, text, "en")
 
 
 def is_attribute(term: Term, text: str) -> bool:

@@ -9,6 +9,7 @@ from ssp_jax.language.morphology import german, german_agreement
 from ssp_jax.language.morphology.features import Gender
 from ssp_jax.language.morphology.german_declension import CONTRACTIONS
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
+from ssp_jax.language.morphology.german_phrases import opening_of
 from ssp_jax.language.morphology.german_subjects import with_plural_verb
 from ssp_jax.language.spans import Span, overlap
 from ssp_jax.language.words import rest_of_word
@@ -19,6 +20,7 @@ from ssp_jax.translation.strategies.mending.agreement.changes import is_unchange
 from ssp_jax.translation.strategies.rewording import with_likeliest
 from ssp_jax.translation.strategies.source_grammar import (
     Article,
+    ends_compound,
     is_attribute,
     is_last_part,
     source_article,
@@ -28,6 +30,7 @@ from ssp_jax.translation.strategies.source_grammar import (
 _WORD_START = re.compile(r"[\w-]*\Z")
 _SMALL_WORD = re.compile(r"(?:\b[a-zäöü]\w*|^\w+) \Z")
 _NOUN = re.compile(r"(?<= )[A-ZÄÖÜ][\w-]*[a-zäöüß]{3}\b(?!-)")
+_NOUN_BEFORE = re.compile(r"(?<= )([A-ZÄÖÜ][\w-]+) \Z")
 _NEXT_NOUN = re.compile(r" (?!Ihr|Ihnen\b|Sie\b)[A-ZÄÖÜ]")
 _MORE_NOUN = re.compile(r"(?<=-)|/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
@@ -78,13 +81,22 @@ async def decline_other_nouns(draft: Draft, context: Context) -> Draft:
 
 
 def _declined_attributes(term: Term, place: Span, text: str, source: str) -> list[str]:
-    """An adjective that was copied in front of its noun, with each ending: "nur befugt Mitarbeiter"."""
-    start, end = place
-    is_bare = text[start:end] in term.targets and german.is_adverb(text[start:end])
-    if not (is_bare and _NEXT_NOUN.match(text, end) and is_attribute(term, source)):
+    """An adjective that was copied beside its noun, with each ending: "nur befugt Mitarbeiter"."""
+    (start, end), word = place, text[slice(*place)]
+    if not (word in term.targets and german.is_adverb(word)):
         return []
-    forms = inflected_forms(text[start:end], "de")
-    return [text[:start] + form + text[end:] for form, *_ in forms[1:] if german.is_declined_adjective(form)]
+    forms = [form for form, *_ in inflected_forms(word, "de")[1:] if german.is_declined_adjective(form)]
+    if _NEXT_NOUN.match(text, end) and is_attribute(term, source):
+        return [text[:start] + form + text[end:] for form in forms]
+    # It was listed for the last noun of an English compound, and took its place: "der Anteil prozentual".
+    noun = _NOUN_BEFORE.search(text, 0, start)
+    opening = noun and opening_of(text, noun.start())
+    is_singular = noun and opening and opening.determiner and is_dictionary_form(noun[1])
+    if not (noun and is_singular and forms and ends_compound(term, source)):
+        return []
+    lead = f"{text[: noun.start()]}{forms[0]} "
+    moved = lead + noun[1] + text[end:]
+    return german_agreement.agreeing(moved, (len(lead), len(lead + noun[1])), noun[1], "singular")
 
 
 def _lost_article(term: Term, before: str, draft: Draft) -> Article | None:
