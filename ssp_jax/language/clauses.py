@@ -90,7 +90,7 @@ def follows_subject(text: str, start: int) -> bool:
     is_main_clause = not text[:start].rstrip().removesuffix(before).strip()
     subject = _OPENING_SUBJECT.match(before) if is_main_clause else None
     has_verb = subject and any(word.islower() and is_finite(word) for word in before.split()[1:])
-    return bool(has_verb or _SURE_SUBJECT.search(before))
+    return bool(has_verb or _SURE_SUBJECT.search(before) or ("es" in before.split() and words[-1] == "gibt"))
 
 
 def is_auxiliary(word: str) -> bool:

@@ -216,6 +216,28 @@ def test_a_free_translation_in_the_glossarys_gender_stays(free):
             "Nimm die Zange, nutze sie.",
         ),
         ("Take the tool if it is safe to do so.", "de", "Zange", "Nimm die Zange, wenn es geht.", None),
+        (
+            "The tool has its own case.",
+            "de",
+            "Zange",
+            "Die Zange hat sein eigenes Etui.",
+            "Die Zange hat ihr eigenes Etui.",
+        ),
+        (
+            "The shop has the tool in its box.",
+            "de",
+            "Zange",
+            "Der Laden hat die Zange in seiner Kiste.",
+            None,
+        ),
+        ("He has the tool in his box.", "de", "Zange", "Er hat die Zange in seiner Kiste.", None),
+        (
+            "Go if there is a tool.",
+            "de",
+            "Beleg",
+            "Geh, wenn es ein Beleg gibt.",
+            "Geh, wenn es einen Beleg gibt.",
+        ),
         ("The tool is used.", "fr", "pince", "La pince est utilisé.", "La pince est utilisée."),
         (
             "Take the tool if it fits.",
@@ -294,6 +316,14 @@ def test_a_german_adjective_before_its_noun_is_declined(source, forced, other, i
     outputs = {"Nur wer es darf, tut es.": -1, forced: -2, other: -9}
     found, _ = translate_line(source, outputs, Term("authorised", ("befugt",)), rerank=False)
     assert found.text == (other if is_mended else forced)
+
+
+def test_a_german_adjective_that_is_listed_for_a_noun_moves_before_the_other_noun():
+    outputs = {"Die Quote ist hoch.": -1, "Der Anteil prozentual ist hoch.": -2}
+    line = [Term("percentage", ("prozentual",))]
+    translator = table_translator(lambda _: outputs)
+    (found,) = translator.translate(["The match percentage is high."], terms=[line])
+    assert found.text == "Der prozentuale Anteil ist hoch."
 
 
 @pytest.mark.parametrize(

@@ -54,13 +54,14 @@ Heimat Heirat Herkunft Hilfe Hypothek Höhe Infusion Insel Jagd Jugend Kachel Ka
 Kasse Kategorie Kenntnis Kette Klage Klammer Klappe Klasse Klausel Klingel Kopie Kraft Kugel Kunst Kurbel
 Kurve Lage Lampe Last Leber Leinwand Leiste Linie Liste Luft Lunge Länge Macht Mahlzeit Mail Map Mappe Marke
 Maschine Maske Matrix Mauer Maus Menge Methode Miete Milch Minute Mutter Nachricht Nacht Nadel Nahme Naht
-Niere Norm Not Note Notiz Nummer Oper Pacht Periode Person Pflege Pflicht Phase Pipeline Pizza Platte Policy
-Post Praxis Probe Pumpe Quelle Query Queue Quote Rate Regel Reihe Reise Rente Response Rolle Rubrik Runtime
-Saat Sache Saison Schar Schaufel Schicht Schleife Schnur Schraube Schrift Schuld Schule Schulter Schwester
-Schüssel Seite Sicht Software Sorge Spalte Sperre Spitze Sprache Spritze Spur Stadt Staffel Statistik Stelle
-Stimme Story Strafe Straße Strecke Stufe Stunde Suche Sucht Summe Tabelle Tablette Tafel Tasche Taste Tat
-Therapie Tochter Trauer Trommel Tugend Tür Uhr Urkunde Variable Vene Vollmacht Vorfahrt Wahl Wand Ware Weise
-Welle Welt Wende Werft Windel Woche Wunde Wurst Wurzel Zahl Zeile Zeit Zelle Ziffer Zone Zufuhr Zwiebel
+Niere Norm Not Note Notiz Nummer Oper Pacht Patrone Periode Person Pflege Pflicht Phase Pipeline Pizza Platte
+Policy Post Praxis Probe Pumpe Quelle Query Queue Quote Rate Regel Reihe Reise Rente Response Rolle Rubrik
+Runtime Saat Sache Saison Schar Schaufel Schicht Schleife Schnur Schraube Schrift Schuld Schule Schulter
+Schwester Schüssel Seite Sicht Software Sorge Spalte Sperre Spitze Sprache Spritze Spur Stadt Staffel
+Statistik Stelle Stimme Story Strafe Straße Strecke Stufe Stunde Suche Sucht Summe Tabelle Tablette Tafel
+Tasche Taste Tat Therapie Tochter Trauer Trommel Tugend Tür Uhr Urkunde Variable Vene Vollmacht Vorfahrt Wahl
+Wand Ware Weise Welle Welt Wende Werft Windel Woche Wunde Wurst Wurzel Zahl Zeile Zeit Zelle Ziffer Zone
+Zufuhr Zwiebel
 """
 NEUTER = """
 Abenteuer Abitur Abkommen Abo Aggregat Alter Amt Angebot Anliegen Archiv Areal Array Aspirin Asset Asthma Atom

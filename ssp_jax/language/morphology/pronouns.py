@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 
-from ssp_jax.language.dictionary import listed_lemma
+from ssp_jax.language.dictionary import is_content_word, listed_lemma
 from ssp_jax.language.morphology import french
 from ssp_jax.language.morphology.features import GENDERS, Gender
 from ssp_jax.language.morphology.french_agreement import with_agreeing_predicate
@@ -18,10 +18,12 @@ from ssp_jax.language.spans import Span
 # A row for each case, with a word for each gender.
 _RELATIVE = ("der", "die", "das"), ("den", "die", "das"), ("dem", "der", "dem")
 _PERSONAL = ("er", "sie", "es"), ("ihn", "sie", "es"), ("ihm", "ihr", "ihm")
+_POSSESSIVE = (("sein", "ihr", "sein"),)
 _FRENCH = {"masculine": ("s'il", "il", "le"), "feminine": ("si elle", "elle", "la")}
 
 _GERMAN_RELATIVE = re.compile(r"(?: [a-zäöü]+){0,2}?, (?P<link>[a-zäöü]+ )??(?P<word>d(?:e[rnm]|ie|as)) ")
 _GERMAN_PERSONAL = re.compile(r"\b(?P<word>er|sie|es|ihn|ihm)\b")
+_GERMAN_POSSESSIVE = re.compile(r"\b(?P<word>sein|ihr)(?:e[mnrs]?)? (?:[a-zäöü]+e[mnrs]? )?[A-ZÄÖÜ]")
 _GERMAN_NOUN = re.compile(r"(?<![^ -])(?!(?:Sie|Ihr(?:e[mnrs]?)?)\b)[A-ZÄÖÜ]\w+\b(?!-)")
 _FRENCH_PERSONAL = re.compile(r"\b(?P<word>s['’]il|si elle|il|elle|(?<=-)l[ea]|l[ea](?= (?P<next>\w+)))\b")
 _FRENCH_NOUN = re.compile(
@@ -51,6 +53,16 @@ def german_personals(text: str, noun: Span, gender: Gender, count: int) -> list[
         for each in pronouns
     ]
     return [_replaced(text, pronouns, words) for words in itertools.product(*choices)]
+
+
+def german_possessive(text: str, noun: Span, gender: Gender) -> str:
+    """`text` with the stem of the first possessive after the noun in its gender: "die Firma und ihr Sitz"."""
+    found = _GERMAN_POSSESSIVE.search(text, noun[1])
+    if not found:
+        return text
+    nouns = (each for each in _GERMAN_NOUN.finditer(text, 0, found.start()) if each.end() != noun[1])
+    rivals = [each[0] for each in nouns if is_content_word(each[0], "de")]
+    return _replaced(text, [found], _german_words(found["word"], _POSSESSIVE, gender, rivals))
 
 
 def french_personals(text: str, noun: Span, gender: Gender, count: int) -> list[str]:

@@ -40,7 +40,7 @@ def in_german(text: str, own: Span, noun: str, number: Number | None) -> str | N
     """A part of a compound is joined to the others by a hyphen."""
     start, end = own
     lead, rest = _WORD_START.findall(text, 0, start)[0], rest_of_word(text, end)
-    words = (lead + text[start:end] + rest).split(" ")
+    words = (lead + text[start:end] + rest).rstrip("-").split(" ")
     if len(words) > 2 or not (_ends_in_its_noun(words) and _ends_in_its_noun(noun.split(" "))):
         return None
     is_one_word = len(words) == 1 and " " not in noun

@@ -42,6 +42,7 @@ _EMPTY_IT = re.compile(
     r"\bit(?: \w+){1,4} (?:that|whether|to\b(?! (?:the|an?|your)\b))"
     r"|\bit (?:take|seem|appear|rain)|\bit['’]|\bthe[ym]\b"
 )
+_THIRD_PERSON = re.compile(r"(?i)\b(?:(?P<possessive>its|his|her)|s?he|him|it|they|them|their)\b")
 _MOST_PRONOUNS = 3
 _DEFINITE = frozenset({"the", "my", "your", "his", "its", "our", "their"})
 _COPULA = re.compile(r"\b(?:is|are|was|were|be|been|not|it|them) (?:\w+ly )?\Z")
@@ -160,6 +161,12 @@ def pronouns_after(term: Term, text: str) -> int:
     """How often "it" follows a term. It is 0 if other pronouns may be mistaken for those."""
     count = len(_IT.findall(text, term.span[1])) if term.span else 0
     return count if count <= _MOST_PRONOUNS and not _EMPTY_IT.search(text) else 0
+
+
+def may_own_something(term: Term, text: str) -> bool:
+    """Whether the first pronoun of the third person is an "its", "his" or "her" after the term."""
+    first = _THIRD_PERSON.search(text)
+    return bool(term.span and first and first["possessive"] and first.start() > term.span[0])
 
 
 def source_article(term: Term, text: str) -> Article | None:

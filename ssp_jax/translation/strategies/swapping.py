@@ -5,6 +5,7 @@ That spares the forced searches, and keeps the rest of the free translation. Men
 
 import dataclasses
 import itertools
+import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,12 +34,13 @@ from ssp_jax.translation.strategies.source_grammar import source_classes, source
 _REPLACE = {"de": replacements.in_german, "fr": replacements.in_french}
 # All were chosen with t5-small on software help.
 _LEAST_SHARE = 0.4  # Of a word's attention, what must rest on the term.
+_NOTICEABLE = 0.25
 _PURE = 0.8  # Of its letters, the share that must look at the term more than at any other word.
 _CLEAR_CUT = 0.6  # The least difference in that share between two parts of a compound.
 
 
 class _Part(NamedTuple):
-    """A content word of the translation, or a part of a compound."""
+    """A word of the translation, or a part of a compound."""
 
     span: Span
     weights: Float[np.ndarray, "letters sources"]  # On the term, and then on each other content word.
@@ -46,6 +48,11 @@ class _Part(NamedTuple):
     @property
     def share(self) -> float:
         return float(self.weights[:, 0].mean())
+
+    @property
+    def sources(self) -> set[int]:
+        """Those that one of its letters clearly looks at."""
+        return set(self.weights.argmax(-1)[self.weights.max(-1) > _NOTICEABLE].tolist())
 
     @property
     def purity(self) -> float:
@@ -58,9 +65,7 @@ async def swap_nouns(draft: Draft, chosen: Sequence[int], context: Context) -> D
     if not (_may_swap(draft, context) and judge.faults(draft.best)):
         return None
     missing = _missing_nouns(draft, chosen, context)
-    sources = " ".join(term.source for term in missing.values()).lower()
-    # A search is a second chance for the words that were left untranslated.
-    if not missing or any(word.lower() not in sources for word in copied_words(text, draft.segment, context)):
+    if not missing or any(_is_beside_copy(span, draft, context) for span in missing):
         return None
     found = await attention(source, text, context)
     swaps = {own: term for span, term in missing.items() if (own := _own_words(span, draft, found, context))}
@@ -101,23 +106,33 @@ def _missing_nouns(draft: Draft, chosen: Sequence[int], context: Context) -> dic
     return nouns if len(nouns) == len(missing) else {}
 
 
+def _is_beside_copy(term: Span, draft: Draft, context: Context) -> bool:
+    """A search is a second chance for a phrase that was left untranslated."""
+    before, after = draft.segment.text[: term[0]].split()[-2:], draft.segment.text[term[1] :].split()[:2]
+    neighbours = {word.strip(string.punctuation) for word in (*before, *after)}
+    return not neighbours.isdisjoint(copied_words(draft.best.text, draft.segment, context))
+
+
 def _own_words(term: Span, draft: Draft, found: SegmentAttention, context: Context) -> Span | None:
     """Where the output translates the term, if those words translate nothing else."""
-    source = draft.segment.text
-    others = [word for word in _content_words(source, "en") if not overlap(word, term)]
+    source, text = draft.segment.text, draft.best.text
+    words = (word for word in _words(source, "en") if is_content_word(source[slice(*word)], "en"))
+    others = [word for word in words if not overlap(word, term)]
     offsets = np.array(found.source_offsets)
     columns = np.array([(start <= offsets) & (offsets < end) for start, end in (term, *others)])
     weights = (found.weights / (found.weights.sum(-1, keepdims=True) + 1e-6)) @ columns.T
-    parts = list(_parts(draft.best.text, weights, found.target_offsets, context))
-    own = [part for part in parts if part.share > _LEAST_SHARE and part.purity > 0]
+    parts = list(_parts(text, weights, found.target_offsets, context))
+    content = [part for part in parts if is_content_word(text[slice(*part.span)], context.matcher.language)]
+    own = [part for part in content if part.share > _LEAST_SHARE and part.purity > 0]
     if not 0 < len(own) <= len(source[slice(*term)].split()) or any(part.purity < _PURE for part in own):
         return None
     span = own[0].span[0], own[-1].span[1]
-    rest = [part for part in parts if not overlap(span, part.span)]
+    if sum(overlap(span, part.span) for part in content) > len(own):
+        return None
     # A neighbour that nothing else translates may lie in the same word: "Kontraktkonto".
     neighbours = {i for i, (start, end) in enumerate(others, 1) if end + 1 == term[0] or start - 1 == term[1]}
-    translated = {i for part in rest for i in part.weights.argmax(-1).tolist()}
-    return span if len(own) + len(rest) == len(parts) and neighbours <= translated else None
+    rest = (part for part in parts if not overlap(span, part.span))
+    return span if neighbours <= {i for part in rest for i in part.sources} else None
 
 
 def _parts(
@@ -126,7 +141,7 @@ def _parts(
     """A compound comes in two parts if only one of them looks at the term."""
     language, pieces = context.matcher.language, context.models.vocabulary.pieces
     sizes = np.array([max(len(pieces[i]), 1) for i in context.encoder.encode_target(text)])
-    for start, end in _content_words(text, language):
+    for start, end in _words(text, language):
         rows = np.array(offsets) == start
         if not rows.any():
             continue
@@ -145,6 +160,5 @@ def _cut(word: _Part, letters: int) -> tuple[_Part, _Part]:
     )
 
 
-def _content_words(text: str, language: str) -> list[Span]:
-    words = ((span, text[slice(*span)]) for span in word_spans(text, language))
-    return [span for span, word in words if word.isalnum() and is_content_word(word, language)]
+def _words(text: str, language: str) -> list[Span]:
+    return [span for span in word_spans(text, language) if text[span[0]].isalnum()]

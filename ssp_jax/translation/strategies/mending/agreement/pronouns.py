@@ -13,7 +13,12 @@ from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import forced_places
 from ssp_jax.translation.strategies.mending.agreement.german import german_noun
 from ssp_jax.translation.strategies.rewording import with_likeliest
-from ssp_jax.translation.strategies.source_grammar import has_relative_clause, pronouns_after, source_number
+from ssp_jax.translation.strategies.source_grammar import (
+    has_relative_clause,
+    may_own_something,
+    pronouns_after,
+    source_number,
+)
 
 
 async def make_pronouns_agree(draft: Draft, context: Context) -> Draft:
@@ -30,7 +35,7 @@ async def make_pronouns_agree(draft: Draft, context: Context) -> Draft:
 
 
 def _is_antecedent(term: Term, source: str) -> bool:
-    has_pronoun = has_relative_clause(term, source) or pronouns_after(term, source) > 0
+    has_pronoun = any(test(term, source) for test in (has_relative_clause, pronouns_after, may_own_something))
     return has_pronoun and source_number(term, source, "en") != "plural"
 
 
@@ -41,6 +46,8 @@ def _in_german(term: Term, place: Span, text: str, source: str) -> list[str]:
     gender, *others = [noun.gender] if noun.gender else genders_of(noun.lemma)
     if others:
         return []
+    if may_own_something(term, source):
+        text = pronouns.german_possessive(text, noun.span, gender)
     texts = (
         pronouns.german_relatives(text, noun.span, gender) if has_relative_clause(term, source) else [text]
     )
