@@ -13,6 +13,12 @@ def contains(outer: Span, inner: Span) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
+def moved(span: Span, position: int, growth: int) -> Span:
+    """Where it lies once the text that ends at `position` has become `growth` longer."""
+    start, end = span
+    return start + growth * (start >= position), end + growth * (end >= position)
+
+
 class TakenText:
     """The characters of a text that matches have used up."""
 

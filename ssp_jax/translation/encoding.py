@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ssp_jax.checkpoints.model_folder import Direction, ModelCard
+from ssp_jax.language.spans import moved, overlap
 from ssp_jax.terms import hints
-from ssp_jax.terms.assignment import overlap
 from ssp_jax.terms.mentions import Mention, as_terms
 from ssp_jax.terms.term import Span, Term
 from ssp_jax.vocab.vocabulary import Encoding
@@ -57,7 +57,7 @@ class SourceEncoder:
         for i, (start, end) in reversed(_apart(terms, targets)):
             target = targets[i]
             text, growth = text[:start] + target + text[end:], len(target) - (end - start)
-            spans = [s and (s[0] + growth * (s[0] >= end), s[1] + growth * (s[1] >= end)) for s in spans]
+            spans = [span and moved(span, end, growth) for span in spans]
         return _merged(self._unhinted(text, spans), mentions)
 
     def _unhinted(self, text: str, spans: Sequence[Span | None]) -> EncodedSource:

@@ -10,7 +10,7 @@ import pytest
 from ssp_jax.checkpoints.model_folder import Model, ModelCard
 from ssp_jax.config.model import ModelConfig
 from ssp_jax.inference import compiled
-from ssp_jax.inference.backend import SearchJob
+from ssp_jax.inference.backend import ScoreJob, SearchJob
 from ssp_jax.inference.pool import Pool
 from ssp_jax.inference.scheduler import jax_backends
 from ssp_jax.inference.tasks import TaskLoop, gather
@@ -81,6 +81,13 @@ def test_a_long_sentence_does_not_starve_while_short_ones_keep_coming(new_backen
         loop.step()
     assert late.done
     assert late.result[0].ids == TaskLoop(new_backend()).run(long)[0].ids
+
+
+def test_a_search_that_has_not_started_lets_a_later_job_of_one_pass_go_first(new_backend):
+    backend, (search,) = new_backend(), jobs_of([2])
+    backend.add(search)
+    backend.add(score := ScoreJob(search.sources, search.sources[0].ids[:1]))
+    assert [job for _ in range(4) for job, _ in backend.step()] == [score, search]
 
 
 def test_a_cancelled_job_is_never_searched(new_backend):

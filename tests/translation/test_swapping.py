@@ -103,6 +103,17 @@ def test_where_a_swap_is_in_doubt_the_line_is_searched(translate, source, free, 
     assert was_searched(translate(source, free, links, entry)[1])
 
 
+def test_a_gender_that_the_glossary_states_decides_whether_french_may_be_swapped(translate):
+    def is_searched(gender):
+        line = [Term("file", ("mode",), genders=(("mode", gender),))]
+        links = "dossier=file Ouvrez=Open"
+        return was_searched(
+            translate("Open the file.", "Ouvrez le dossier.", links, tgt_lang="fr", terms=[line])[1]
+        )
+
+    assert (is_searched("masculine"), is_searched("feminine")) == (False, True)
+
+
 @pytest.mark.parametrize("options", [{"shortcuts": False}, {"rerank": False}, {"n_best": 2}])
 def test_a_swap_is_a_shortcut_for_one_output(translate, options):
     line = "Open the space.", "Öffnen Sie den Raum.", "Raum=space", "space=Bereich"

@@ -4,12 +4,13 @@ The words around it are left as they are. Each function gives None where those c
 """
 
 import re
+from typing import NamedTuple
 
 from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.inflection import is_noun_phrase, plural_forms
 from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology import german, german_plurals
-from ssp_jax.language.morphology.features import Number
+from ssp_jax.language.morphology.features import Gender, Number
 from ssp_jax.language.morphology.french_lexicon import is_noun, noun_features
 from ssp_jax.language.morphology.german_declension import GOVERNED
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
@@ -23,22 +24,29 @@ _POSSESSIVE = re.compile(r"\b(?:dessen|deren|(?:sein|ihr)(?:e[mnrs]?)?) \w")
 _NAME = re.compile(r"/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
 
-def in_french(text: str, own: Span, noun: str, number: Number | None) -> str | None:
+class Noun(NamedTuple):
+    phrase: str
+    number: Number | None  # That of its source.
+    gender: Gender | None  # As the glossary states it.
+
+
+def in_french(text: str, own: Span, new: Noun) -> str | None:
     """Only for the same gender, since adjectives and participles show it anywhere in the sentence."""
     (start, end), head = own, rest_of_word(text, own[0])
     if not is_noun(head) or text.endswith("-", 0, start) or text.startswith("-", end):
         return None
-    features = {each for each in noun_features(head) if number in (None, each.number)}
-    for form in noun, *plural_forms(noun, "fr"):
-        fitting = noun_features(rest_of_word(form, 0))
+    features = {each for each in noun_features(head) if new.number in (None, each.number)}
+    for form in new.phrase, *plural_forms(new.phrase, "fr"):
+        listed = noun_features(rest_of_word(form, 0))
+        fitting = {each._replace(gender=new.gender or each.gender) for each in listed}
         if len({each.gender for each in features | fitting}) == 1 and features & fitting:
             return text[:start] + (form[0].upper() + form[1:] if head.istitle() else form) + text[end:]
     return None
 
 
-def in_german(text: str, own: Span, noun: str, number: Number | None) -> str | None:
+def in_german(text: str, own: Span, new: Noun) -> str | None:
     """A part of a compound is joined to the others by a hyphen."""
-    start, end = own
+    (start, end), (noun, number, gender) = own, new
     lead, rest = _WORD_START.findall(text, 0, start)[0], rest_of_word(text, end)
     words = (lead + text[start:end] + rest).rstrip("-").split(" ")
     if len(words) > 2 or not (_ends_in_its_noun(words) and _ends_in_its_noun(noun.split(" "))):
@@ -54,7 +62,7 @@ def in_german(text: str, own: Span, noun: str, number: Number | None) -> str | N
         return before + as_first_part(noun, rare=1 / 2) + after
     written, lemma = _last_noun(words[-1])
     has_case = _opening_shows_case(text, start - len(lead)) and not _NAME.match(text, end)
-    if len(genders_of(lemma) | genders_of(noun.split(" ")[-1])) == 1:
+    if len(genders_of(lemma) | ({gender} if gender else genders_of(noun.split(" ")[-1]))) == 1:
         may_agree = has_case or is_one_word
     else:
         may_agree = has_case and not _POSSESSIVE.search(text, end)

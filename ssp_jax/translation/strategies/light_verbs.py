@@ -10,7 +10,7 @@ import re
 from ssp_jax.language.inflection import word_class
 from ssp_jax.language.morphology.english import indefinite_article
 from ssp_jax.language.morphology.german_phrases import opening_of
-from ssp_jax.language.spans import Span
+from ssp_jax.language.spans import Span, moved, overlap
 from ssp_jax.language.tagging import FUNCTION_WORDS
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.mentions import Mention
@@ -55,15 +55,16 @@ def with_light_verb(segment: Segment, term: Term) -> Segment | None:
     lead = f"{verb.capitalize() if text[start].isupper() else verb} {indefinite_article(noun)} "
     phrase = f"{lead}{noun} of"
 
-    def moved(span: Span) -> Span:
-        if span[1] <= start or span[0] >= end:
-            shift = (len(phrase) - (end - start)) * (span[0] >= end)
-            return span[0] + shift, span[1] + shift
-        return start + len(lead), start + len(lead + noun)
+    def placed(span: Span) -> Span:
+        if overlap(span, (start, end)):
+            return start + len(lead), start + len(lead + noun)
+        return moved(span, end, len(phrase) - (end - start))
 
     return dataclasses.replace(
         segment,
         text=text[:start] + phrase + text[end:],
-        terms=tuple(dataclasses.replace(each, span=each.span and moved(each.span)) for each in segment.terms),
-        mentions=tuple(Mention(i, moved(span)) for i, span in segment.mentions),
+        terms=tuple(
+            dataclasses.replace(each, span=each.span and placed(each.span)) for each in segment.terms
+        ),
+        mentions=tuple(Mention(i, placed(span)) for i, span in segment.mentions),
     )
