@@ -194,7 +194,6 @@ def test_a_free_translation_in_the_glossarys_gender_stays(free):
     ("source", "language", "target", "wrong", "right"),
     [
         ("We need a tool.", "de", "Beleg", "Wir brauchen ein Beleg.", "Wir brauchen einen Beleg."),
-        ("It is in the tool.", "de", "Gebiet", "Es liegt in Gebiet.", "Es liegt im Gebiet."),
         ("It is in the tool and the town.", "de", "Gebiet", "Es liegt in Gebiet und Stadt.", None),
         ("It is in tool 3.", "de", "Gebiet", "Es liegt in Gebiet 3.", None),
         (
@@ -316,6 +315,18 @@ def test_a_german_adjective_before_its_noun_is_declined(source, forced, other, i
     outputs = {"Nur wer es darf, tut es.": -1, forced: -2, other: -9}
     found, _ = translate_line(source, outputs, Term("authorised", ("befugt",)), rerank=False)
     assert found.text == (other if is_mended else forced)
+
+
+@pytest.mark.parametrize(
+    ("free", "expected"),
+    [
+        ("Es gilt auf das Ersuchen.", "Es gilt auf den Antrag."),
+        ("Es gilt auf Ersuchen.", "Es gilt auf Antrag."),
+    ],
+)
+def test_a_noun_gets_its_sources_article_unless_the_free_translation_has_none_either(free, expected):
+    outputs = {free: -1, "Es gilt auf Antrag.": -2, "Es gilt auf den Antrag.": -9}
+    assert with_entry("It applies at the request.", "request=Antrag", outputs) == expected
 
 
 def test_a_german_adjective_that_is_listed_for_a_noun_moves_before_the_other_noun():

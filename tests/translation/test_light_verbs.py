@@ -35,6 +35,13 @@ def test_a_help_text_opens_with_its_verb_and_keeps_its_other_terms():
     assert translated(source, table, ("list", "Liste"), ("field", "Spalte")).text == right
 
 
+def test_a_participle_gets_no_light_verb():
+    source, forced = "They have displaced many people.", "Sie haben viele Menschen Vertriebene."
+    table = {source: {"Sie haben viele Menschen verjagt.": -1, forced: -2}}
+    translator = table_translator(lambda text: table.get(text, "Sie machen einen Vertriebene von Menschen."))
+    assert translator.translate([source], terms=[[Term("displaced", ("Vertriebene",))]])[0].text == forced
+
+
 def test_a_rewording_that_loses_something_is_not_taken():
     source, forced = "You can download 12 files.", "Sie können 12 Dateien Download."
     table = {

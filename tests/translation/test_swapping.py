@@ -121,6 +121,16 @@ def test_a_swap_is_a_shortcut_for_one_output(translate, options):
     assert was_searched(translate(*line, **options)[1])
 
 
+def test_a_part_of_a_compound_is_not_swapped_where_only_whole_words_count(translate):
+    line = (
+        "Open the output panel.",
+        "Öffnen Sie das Ausgabefeld.",
+        "Ausgabe|feld=output|panel",
+        "panel=Fenster",
+    )
+    assert was_searched(translate(*line, term_match="exact")[1])
+
+
 def test_every_occurrence_of_a_lines_own_term_is_swapped(translate):
     source, free = "Lock the space and open the spaces.", "Sperren Sie den Raum und öffnen Sie die Plätze."
     found, _ = translate(source, free, "Raum=space Plätze=spaces", terms=[[Term("space", ("Bereich",))]])

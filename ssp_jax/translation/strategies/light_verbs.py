@@ -8,7 +8,7 @@ import dataclasses
 import re
 
 from ssp_jax.language.inflection import word_class
-from ssp_jax.language.morphology.english import indefinite_article
+from ssp_jax.language.morphology.english import indefinite_article, is_past
 from ssp_jax.language.morphology.german_phrases import opening_of
 from ssp_jax.language.spans import Span, moved, overlap
 from ssp_jax.language.tagging import FUNCTION_WORDS
@@ -50,7 +50,7 @@ def with_light_verb(segment: Segment, term: Term) -> Segment | None:
     assert term.span
     (start, end), text, noun = term.span, segment.text, term.source.lower()
     verb, following = _LIGHT_VERB.get(text[start:end].lower().removeprefix(noun)), _NEXT_WORD.match(text, end)
-    if verb is None or not following or following[1] in FUNCTION_WORDS:
+    if verb is None or is_past(noun) or not following or following[1] in FUNCTION_WORDS:
         return None
     lead = f"{verb.capitalize() if text[start].isupper() else verb} {indefinite_article(noun)} "
     phrase = f"{lead}{noun} of"

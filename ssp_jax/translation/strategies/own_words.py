@@ -7,7 +7,7 @@ import numpy as np
 from jaxtyping import Float
 
 from ssp_jax.language.dictionary import is_content_word
-from ssp_jax.language.lemmas import COMPOUNDING, can_lead, compound_heads
+from ssp_jax.language.lemmas import can_lead, compound_heads
 from ssp_jax.language.spans import Span, overlap
 from ssp_jax.language.tags import base_language
 from ssp_jax.language.words import word_spans
@@ -70,7 +70,7 @@ def own_words(term: Span, source: str, text: str, found: SegmentAttention, conte
 def _parts(
     text: str, weights: Float[np.ndarray, "target sources"], offsets: Sequence[int], context: Context
 ) -> Iterator[_Part]:
-    """A compound comes in two parts if only one of them looks at the term."""
+    """A compound comes in two parts if only one of them looks at the term, and a part may meet a term."""
     language, vocabulary = context.matcher.language, context.models.vocabulary
     pieces = (vocabulary.pieces[i] for i in context.encoder.encode_target(text))
     sizes = np.array([len(piece.strip()) if piece else 1 for piece in pieces], int)
@@ -79,7 +79,8 @@ def _parts(
         if not len(by_byte := np.repeat(weights[rows], sizes[rows], axis=0)):
             continue
         whole = _Part((start, end), by_byte[np.arange(end - start) * len(by_byte) // (end - start)])
-        cuts = compound_heads(word, language) if language in COMPOUNDING and 0 < whole.purity < 1 else ()
+        is_mixed = context.matcher.mode == "compound" and 0 < whole.purity < 1
+        cuts = compound_heads(word, language) if is_mixed else ()
         pairs = (whole.cut(cut) for cut in cuts if can_lead(word[:cut], language))
         yield from next(((a, b) for a, b in pairs if abs(a.purity - b.purity) > _CLEAR_CUT), (whole,))
 

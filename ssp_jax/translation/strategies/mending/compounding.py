@@ -11,6 +11,7 @@ import numpy as np
 
 from ssp_jax.language.dictionary import is_content_word, is_foreign, listed_lemma
 from ssp_jax.language.inflection import is_countable, word_class
+from ssp_jax.language.morphology.english import is_mostly_adjective, is_past
 from ssp_jax.language.spans import Span
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
@@ -22,9 +23,12 @@ from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.segments import Segment
 from ssp_jax.translation.strategies.constrained import forced_places
 from ssp_jax.translation.strategies.rewording import with_text
+from ssp_jax.translation.strategies.source_grammar import is_last_part
 
 _WORD_BEFORE = re.compile(r"(?:(?<![\w'’])([^\W\d]\w+) )?\Z")
 _WORD_AFTER = re.compile(r"(?: ([^\W\d]\w+)\b)?")
+_ADJECTIVE_SUFFIX = re.compile(r"...(?:bar|isch|lich|sam)e[mnrs]?\Z")
+_NUMERAL = re.compile(r"[IVX]+(?![\w-])")  # "Phase II", but "Faktor-VIII-Mangel".
 _LEAST_SHARE = 0.5  # Of the attention that the likeliest source of a word gets.
 
 
@@ -57,7 +61,8 @@ async def join_compounds(draft: Draft, context: Context) -> Draft:
 def _joints(term: Term, place: Span, draft: Draft) -> Iterator[_Joint]:
     """Those that have a noun beyond them, and in the source a word that may be a part of a compound."""
     source, text, target = draft.segment.text, draft.best.text, term.targets[0]
-    if term.span is None or word_class(target, "de") != "noun" or " " in target:
+    is_noun = word_class(target, "de") == "noun" and not _is_adjective(term, source)
+    if term.span is None or not is_noun or " " in target:
         return
     is_genitive = text[slice(*place)] in (f"{target}s", f"{target}es")
     is_amount = source[: term.span[0]].rstrip()[-1:].isdigit()  # "12 million IU"
@@ -65,9 +70,19 @@ def _joints(term: Term, place: Span, draft: Draft) -> Iterator[_Joint]:
     for space, german, english in zip(
         spaces, _neighbours(text, place), _neighbours(source, term.span), strict=True
     ):
-        ends_phrase = space == place[1] and (is_genitive or (is_amount and source[slice(*english)].isupper()))
+        is_unit = is_amount and source[slice(*english)].isupper()
+        ends_phrase = space == place[1] and (is_genitive or is_unit or _NUMERAL.match(text, german[0]))
         if not ends_phrase and _is_noun(german, text) and _may_be_part(english, draft.segment):
             yield _Joint(space, german, english, term.span)
+
+
+def _is_adjective(term: Term, source: str) -> bool:
+    """Whether its capital is only that of a name or a heading: "Gemeinsame Erklärung"."""
+    target, english = term.targets[0], term.source.lower()
+    if word_class(target.lower(), "de") != "adjective" or is_last_part(term, source, "en"):
+        return False
+    may_be_noun = (listed_lemma(target, "de") or "").istitle() and not _ADJECTIVE_SUFFIX.search(target)
+    return is_mostly_adjective(english) or is_past(english) or not may_be_noun
 
 
 def _is_aligned(joint: _Joint, found: SegmentAttention) -> bool:

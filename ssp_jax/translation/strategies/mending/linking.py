@@ -17,6 +17,7 @@ from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.constrained import forced_places
 from ssp_jax.translation.strategies.rewording import with_text
 
+_HYPHEN = re.compile(r"-(?![IVX]+\b|\d)")  # "Phase-II-Studie" has no link.
 _PART_BEFORE = re.compile(r"(?:\b([A-ZÄÖÜ][a-zäöüß]{2,})-)?\Z")
 
 
@@ -48,7 +49,7 @@ def _first_parts(term: Term, place: Span, text: str) -> Iterator[tuple[Span, str
         is_plural = before in (f"{lemma}e", f"{lemma}n") and not is_dictionary_form(before)
         yield (start - 1 - len(before), start - 1), lemma if lemma and is_plural else before
     written, rest = text[start:end], rest_of_word(text, end)
-    leads = rest.startswith("-") or (rest and listed_lemma(rest.capitalize(), "de"))
+    leads = _HYPHEN.match(rest) or (rest and listed_lemma(rest.capitalize(), "de"))
     if leads and written.istitle() and written.isalpha():
         lemma = listed_lemma(written, "de")
         yield place, lemma if lemma and lemma in term.targets else written

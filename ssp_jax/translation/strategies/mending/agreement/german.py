@@ -7,7 +7,7 @@ from ssp_jax.language.dictionary import listed_lemma
 from ssp_jax.language.inflection import inflected_forms, word_class
 from ssp_jax.language.morphology import german, german_agreement
 from ssp_jax.language.morphology.features import Gender
-from ssp_jax.language.morphology.german_declension import CONTRACTIONS
+from ssp_jax.language.morphology.german_declension import CONTRACTIONS, GOVERNED
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
 from ssp_jax.language.morphology.german_phrases import opening_of
 from ssp_jax.language.morphology.german_subjects import with_plural_verb
@@ -60,7 +60,7 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     text = with_plural_verb(text, (start, end), number)
     texts = german_agreement.agreeing(text, (start, end), lemma, number, gender)
     before = "".join(text[:start].split()[-1:])
-    if not texts and number == "singular":
+    if not texts and number == "singular" and not _is_set_phrase(before, text, draft.free.text):
         article = source_article(term, draft.segment.text) or _lost_article(term, before, draft)
         if article:
             return german_agreement.with_article(text, (start, end), lemma, gender, definite=article == "the")
@@ -97,6 +97,12 @@ def _declined_attributes(term: Term, place: Span, text: str, source: str) -> lis
     lead = f"{text[: noun.start()]}{forms[0]} "
     moved = lead + noun[1] + text[end:]
     return german_agreement.agreeing(moved, (len(lead), len(lead + noun[1])), noun[1], "singular")
+
+
+def _is_set_phrase(before: str, text: str, free: str) -> bool:
+    """Whether the model's own noun had no article after that preposition either: "auf Antrag"."""
+    bare = re.compile(rf"\b{re.escape(before)} [A-ZÄÖÜ]")
+    return before.lower() in GOVERNED and len(bare.findall(free)) >= len(bare.findall(text))
 
 
 def _lost_article(term: Term, before: str, draft: Draft) -> Article | None:
