@@ -51,7 +51,8 @@ class Translator:
         gap_penalty: Makes a Levenshtein model's output longer, at this cost in nats for inserting nothing.
         allow_insert: Lets a Levenshtein model insert between the pieces of a term, which may break it.
         shortcuts: Allows what is faster but may change an output: with `precision="auto"` on an x86 CPU,
-            matrix products in int8, and dropping hypotheses that are far behind.
+            matrix products in int8 and dropping hypotheses that are far behind; and on any device,
+            swapping a missing noun for the model's own word in place of a second search.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Searches again, under constraints, for a segment whose translation breaks a term.
+"""Searches again, under constraints, for a segment whose translation breaks a term that no swap puts in.
 
 The matcher has the last word: an output counts only if its final text meets the terms.
 """
