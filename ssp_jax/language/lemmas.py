@@ -15,6 +15,7 @@ UNINFLECTED = frozenset({"ja", "ko", "zh"})  # Their nouns keep one form.
 WITH_RULES = frozenset({"de", "en", "fr"})  # The languages whose source terms match by `morphology`.
 
 _SHORTEST_PART = 3
+_SHORT_LEAD = "de", "öl"  # The one shorter word that often opens a compound.
 _SURE_PART = 6  # A word this long does not end another by chance.
 _LONGEST_COMPOUND = 64
 _LINKS = ("", "s", "es", "n", "en", "e", "er")  # Arbeit-s-markt, Tag-e-buch.
@@ -140,7 +141,7 @@ def shortened_compounds(text: str, language: str) -> Iterator[tuple[Span, str]]:
 def compound_heads(word: str, language: str) -> Iterator[int]:
     """Where a last part that is a word may begin, the longest first. A long one may follow anything."""
     if len(word) <= _LONGEST_COMPOUND:
-        for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+        for cut in _cuts(word, language):
             head = word[cut:].lower()
             if _is_word(head, language) and (
                 len(head) >= _SURE_PART or can_lead(word[:cut].lower(), language)
@@ -151,11 +152,15 @@ def compound_heads(word: str, language: str) -> Iterator[int]:
 @functools.lru_cache(maxsize=_CACHE_SIZE)
 def _possible_parts(word: str, language: str) -> tuple[tuple[int, int], ...]:
     """Every stretch of `word` that has only words before and after it, the shortest from each start first."""
-    cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+    cuts = _cuts(word, language)
     starts = [0, *(cut for cut in cuts if can_lead(word[:cut].lower(), language))]
-    starts += [2] * (language == "de" and word.lower().startswith("öl"))  # No other short word often leads.
     ends = [*(cut for cut in cuts if _can_end(word[cut:].lower(), language)), len(word)]
     return tuple((i, j) for i in starts for j in ends if _SHORTEST_PART <= j - i < len(word))
+
+
+def _cuts(word: str, language: str) -> range:
+    first = 2 if (language, word[:2].lower()) == _SHORT_LEAD else _SHORTEST_PART
+    return range(first, len(word) - _SHORTEST_PART + 1)
 
 
 def _stems(part: str) -> list[str]:
@@ -168,7 +173,7 @@ def can_lead(text: str, language: str) -> bool:
     """Whether `text`, in small letters, is made of words as they stand in a compound before its last part."""
     if text in _AFFIXES.get(language, ()):
         return False
-    if language == "de" and _GERMAN_LEAD.fullmatch(text):
+    if (language, text) == _SHORT_LEAD or (language == "de" and _GERMAN_LEAD.fullmatch(text)):
         return True
     return any(_is_word(stem, language) for stem in _stems(text)) or any(
         can_lead(text[:cut], language) and can_lead(text[cut:], language) for cut in _inner_cuts(text)
