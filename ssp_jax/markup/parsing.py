@@ -23,7 +23,11 @@ MarkupMode: TypeAlias = Literal["auto", "xml", "off"]
 # Placing tags takes memory in the square of a line's length, and a call for each level of nesting.
 _LONGEST_TEXT, _MOST_CODES = 20_000, 600
 _OPENING = "([{\"'“„‘«‹¿¡"
-_COUNT = re.compile(r"%(?:[^%]*[diuf]|<PRI\w+>)")
+# A placeholder whose format or name shows a number. As a name, it would give "{count}-Dateien".
+_COUNT = re.compile(
+    r"%(?:[^%]*[diuf]|<PRI\w+>)|\{\w*(?::,?d|, ?number)\}"
+    r"|\W+(?:(?:\w+_)?count|\w+Count|n|num(?:[_A-Z]\w+)?|total)(?:\)s|\W*)"
+)
 _STAND_IN = re.compile(r"[Xx]?\d+")
 _HANGUL = regex.compile(r"\p{Hangul}")
 _UNSPACED = regex.compile(UNSPACED, regex.V1)
