@@ -53,6 +53,8 @@ def was_searched(jobs):
          "Bereiche bleiben."),
         ("With notes and contracts.", "Mit Notizen und Verträgen.", "Verträgen=contracts",
          "contract=Kontrakt", "Mit Notizen und Kontrakten."),
+        ("Causes are kept.", "Ursachen bleiben.", "Ursachen=Causes", "cause=Faktor", "Faktoren bleiben."),
+        ("Factors are kept.", "Faktoren bleiben.", "Faktoren=Factors", "factor=Grund", "Gründe bleiben."),
         ("See the title.", "Lesen Sie den Titel.", "Titel=title", "title=technischer Name",
          "Lesen Sie den technischen Namen."),
         ("Open the output panel.", "Öffnen Sie das Ausgabefeld.", "Ausgabe|feld=output|panel",

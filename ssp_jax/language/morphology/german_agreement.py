@@ -193,5 +193,4 @@ def _plural(lemma: str, written: str, gender: Gender | None) -> str | None:
         return written if written not in (f"{lemma}n", f"{lemma}s") else lemma
     if written in (lemma, f"{lemma}es"):
         return None
-    is_dative = written.endswith("n") and written[:-1] in plurals and not written.endswith("oren")
-    return written[:-1] if is_dative else written
+    return german_plurals.nominative(written, plurals)

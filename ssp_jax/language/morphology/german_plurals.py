@@ -21,6 +21,12 @@ def plurals(phrase: str, inflected: list[str]) -> list[str]:
     return others or [form for form in changed if is_loan and form.endswith(noun + "s")]
 
 
+def nominative(plural: str, plurals: list[str]) -> str:
+    """One of a noun's `plurals` without the n of a dative. The dictionary also has "Faktore"."""
+    is_dative = plural.endswith("n") and plural[:-1] in plurals and not plural.endswith("oren")
+    return plural[:-1] if is_dative else plural
+
+
 def is_same_in_plural(noun: str) -> bool:
     """As "Schalter" is, but neither "Regel" nor "Mangel"."""
     if not _WITHOUT_ENDING.search(noun) or german.is_adjectival(noun) or genders_of(noun) == {"feminine"}:

@@ -6,7 +6,7 @@ The words around it are left as they are. Each function gives None where those c
 import re
 from typing import NamedTuple
 
-from ssp_jax.language.dictionary import listed_lemma
+from ssp_jax.language.dictionary import by_frequency, listed_lemma
 from ssp_jax.language.inflection import is_noun_phrase, plural_forms
 from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology import german, german_plurals
@@ -118,8 +118,7 @@ def _declined_like(
 def _plurals(noun: str) -> list[str]:
     """The nominative, and the dative if that differs."""
     head = noun.split(" ")[-1]
-    forms = [head] if german_plurals.is_same_in_plural(head) else plural_forms(head, "de")[:1]
-    if forms and forms[0].endswith("n") and forms[0][:-1] in plural_forms(head, "de"):
-        forms = [forms[0][:-1]]
+    listed = [head] if german_plurals.is_same_in_plural(head) else plural_forms(head, "de")
+    forms = [german_plurals.nominative(form, listed) for form in by_frequency(listed, "de")[:1]]
     forms += [f"{form}n" for form in forms if f"{form}n" in german.noun_forms(head)]
     return [noun.removesuffix(head) + form for form in forms]
