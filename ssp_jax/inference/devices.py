@@ -27,7 +27,7 @@ class Devices:
     def rows(self, sentences: int, width: int, *, heavy: bool = False) -> int:
         """The rows of a batch out of so many `sentences`: one for each device, a quarter, a half or all.
 
-        `heavy` work takes batches of half the size.
+        `heavy` work takes batches of half the size. Without part batches, there is no quarter or half.
         """
         size = self._batch_size // 2 if heavy else self._batch_size
         whole = max(min(size, size * _FULL_BATCH_WIDTH // width), 1)

@@ -20,6 +20,7 @@ _WORD_CHARACTER = regex.compile(WORD_CHARACTER, regex.V1)
 _WORD = regex.compile(rf"{WORD_CHARACTER}+|{UNSPACED}+|\S", regex.V1)
 _CHINESE_WORD = regex.compile(rf"({UNSPACED}+)|{WORD_CHARACTER}+|\S", regex.V1)
 _KOREAN_WORD = regex.compile(rf"(\p{{Hangul}}+)|[{WORD_CHARACTER}--\p{{Hangul}}]+|{UNSPACED}+|\S", regex.V1)
+_START_OF_WORD = re.compile(r"[\w-]*\Z")
 _REST_OF_WORD = re.compile(r"[\w-]*")
 
 
@@ -66,3 +67,8 @@ def _jieba() -> Callable[[str], list[str]]:
 def rest_of_word(text: str, start: int) -> str:
     """The letters, digits and hyphens from `start` on."""
     return _REST_OF_WORD.findall(text, start)[0]
+
+
+def start_of_word(text: str, end: int) -> str:
+    """The letters, digits and hyphens up to `end`."""
+    return _START_OF_WORD.findall(text, 0, end)[0]

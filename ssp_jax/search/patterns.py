@@ -165,7 +165,7 @@ class PatternCompiler:
 
 def constraint_shape(requirements: Sequence[Requirement], states: Sequence[PatternState]) -> tuple[int, int]:
     """The numbers of terms and of states, rounded up to one of a few shapes."""
-    # A step compares all candidates pair by pair, and each term adds some. So there, few terms pad less.
+    # Each term adds candidates, which a step compares pair by pair, so 5 terms are not padded to 16.
     terms = 8 if 4 < len(requirements) <= 8 else _padded_size(len(requirements), 4)
     return terms, _padded_size(len(states), 1024)
 

@@ -329,6 +329,11 @@ def test_a_noun_gets_its_sources_article_unless_the_free_translation_has_none_ei
     assert with_entry("It applies at the request.", "request=Antrag", outputs) == expected
 
 
+def test_an_article_that_forcing_lost_merges_with_its_preposition():
+    outputs = {"Es liegt im Raum.": -1, "Es liegt in Gebiet.": -2, "Es liegt im Gebiet.": -9}
+    assert with_entry("It is in the tool.", "tool=Gebiet", outputs) == "Es liegt im Gebiet."
+
+
 def test_a_german_adjective_that_is_listed_for_a_noun_moves_before_the_other_noun():
     outputs = {"Die Quote ist hoch.": -1, "Der Anteil prozentual ist hoch.": -2}
     line = [Term("percentage", ("prozentual",))]

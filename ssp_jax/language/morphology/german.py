@@ -195,6 +195,11 @@ def noun_forms(noun: str) -> list[str]:
     return [lead + hyphen + form for form in found]
 
 
+def genitives(noun: str) -> list[str]:
+    """Those of its forms in -s."""
+    return [form for form in noun_forms(noun) if form.startswith(noun) and form.endswith("s")]
+
+
 def _listed_noun_forms(noun: str) -> list[str] | None:
     """None if the dictionary says nothing of how `noun` declines."""
     if noun in _OTHER_FORMS:

@@ -174,7 +174,7 @@ def _declined(lemma: str, written: str, plural: str, cell: Cell, determiners: di
         return f"{plural}n" if case == "dative" and f"{plural}n" in forms else plural
     if column == "feminine" or case == "nominative":
         return lemma
-    genitives = [form for form in forms if form.startswith(lemma) and form.endswith("s")]
+    genitives = german.genitives(lemma)
     weak = [form for form in forms if form in (f"{lemma}n", f"{lemma}en") and column == "masculine"]
     if weak and f"{weak[0]}s" in genitives:  # "Den Namen", "des Namens".
         return weak[0] + "s" * (case == "genitive")

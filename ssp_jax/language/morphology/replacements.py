@@ -17,9 +17,8 @@ from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary
 from ssp_jax.language.morphology.german_links import as_first_part
 from ssp_jax.language.morphology.german_phrases import opening_of
 from ssp_jax.language.spans import Span
-from ssp_jax.language.words import rest_of_word
+from ssp_jax.language.words import rest_of_word, start_of_word
 
-_WORD_START = re.compile(r"[\w-]*\Z")
 _POSSESSIVE = re.compile(r"\b(?:dessen|deren|(?:sein|ihr)(?:e[mnrs]?)?) \w")
 _NAME = re.compile(r"/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
@@ -47,7 +46,7 @@ def in_french(text: str, own: Span, new: Noun) -> str | None:
 def in_german(text: str, own: Span, new: Noun) -> str | None:
     """A part of a compound is joined to the others by a hyphen."""
     (start, end), (noun, number, gender) = own, new
-    lead, rest = _WORD_START.findall(text, 0, start)[0], rest_of_word(text, end)
+    lead, rest = start_of_word(text, start), rest_of_word(text, end)
     words = (lead + text[start:end] + rest).rstrip("-").split(" ")
     if len(words) > 2 or not (_ends_in_its_noun(words) and _ends_in_its_noun(noun.split(" "))):
         return None
@@ -94,25 +93,23 @@ def _declined_like(
     written: str, lemma: str, noun: str, number: Number | None, *, has_case: bool
 ) -> str | None:
     """Where the `written` form of `lemma` does not show the case, the words of its phrase must."""
-    is_same_in_plural = german_plurals.is_same_in_plural(lemma)
-    may_be_singular = written == lemma or german_plurals.may_be_singular(written, lemma)
-    may_be_plural = is_same_in_plural or written in plural_forms(lemma, "de")
     head = noun.split(" ")[-1]
     if len(set(_last_noun(head))) > 1:  # It is listed in some inflected form, which stays.
         is_alike = written != lemma and written.endswith("s") == head.endswith("s")
         return noun if is_alike and head == noun else None
-    if number == "plural" or not may_be_singular:
-        plurals = _plurals(noun) if may_be_plural and number == "plural" else []
+    if number == "plural":
+        may_be_plural = german_plurals.is_same_in_plural(lemma) or written in plural_forms(lemma, "de")
+        plurals = _plurals(noun) if may_be_plural else []
         shows_case = len(_plurals(lemma)) > 1
         if not plurals or not (shows_case or has_case or len(plurals) == 1):
             return None
         return plurals[-1] if shows_case and written.endswith("n") else plurals[0]
-    if german_plurals.may_be_weak(head) and not has_case:
+    may_be_singular = written == lemma or german_plurals.may_be_singular(written, lemma)
+    if not may_be_singular or (german_plurals.may_be_weak(head) and not has_case):
         return None
     if written == lemma or not written.endswith("s") or genders_of(head) == {"feminine"}:
         return noun
-    genitives = (form for form in german.noun_forms(head) if form.startswith(head) and form.endswith("s"))
-    return noun.removesuffix(head) + next(genitives, head)
+    return noun.removesuffix(head) + next(iter(german.genitives(head)), head)
 
 
 def _plurals(noun: str) -> list[str]:

@@ -74,8 +74,9 @@ def _parts(
     language, vocabulary = context.matcher.language, context.models.vocabulary
     pieces = (vocabulary.pieces[i] for i in context.encoder.encode_target(text))
     sizes = np.array([len(piece.strip()) if piece else 1 for piece in pieces], int)
+    starts = np.array(offsets)
     for start, end in _words(text, language):
-        rows, word = np.array(offsets) == start, text[start:end].lower()
+        rows, word = starts == start, text[start:end].lower()
         if not len(by_byte := np.repeat(weights[rows], sizes[rows], axis=0)):
             continue
         whole = _Part((start, end), by_byte[np.arange(end - start) * len(by_byte) // (end - start)])

@@ -6,7 +6,7 @@ That spares the forced searches, and keeps the rest of the free translation. Men
 import dataclasses
 import itertools
 import string
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ssp_jax.language.inflection import is_noun_phrase
 from ssp_jax.language.morphology.replacements import Noun, in_french, in_german
@@ -33,7 +33,8 @@ async def swap_nouns(draft: Draft, chosen: Sequence[int], context: Context) -> D
     if not (_may_swap(draft, context) and judge.faults(draft.best)):
         return None
     missing = _missing_nouns(draft, chosen, context)
-    if not missing or any(_is_beside_copy(span, draft, context) for span in missing):
+    # A search is a second chance for a phrase that was left untranslated.
+    if not missing or _neighbours(missing, source) & set(copied_words(text, draft.segment, context)):
         return None
     found = await attention(source, text, context)
     places = (own_words(span, source, text, found, context) for span in missing)
@@ -77,8 +78,7 @@ def _missing_nouns(draft: Draft, chosen: Sequence[int], context: Context) -> dic
     return nouns if len(nouns) == len(missing) else {}
 
 
-def _is_beside_copy(term: Span, draft: Draft, context: Context) -> bool:
-    """A search is a second chance for a phrase that was left untranslated."""
-    before, after = draft.segment.text[: term[0]].split()[-2:], draft.segment.text[term[1] :].split()[:2]
-    neighbours = {word.strip(string.punctuation) for word in (*before, *after)}
-    return not neighbours.isdisjoint(copied_words(draft.best.text, draft.segment, context))
+def _neighbours(terms: Iterable[Span], source: str) -> set[str]:
+    """The two words on either side of each."""
+    sides = (source[:start].split()[-2:] + source[end:].split()[:2] for start, end in terms)
+    return {word.strip(string.punctuation) for words in sides for word in words}

@@ -12,7 +12,7 @@ from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary
 from ssp_jax.language.morphology.german_phrases import opening_of
 from ssp_jax.language.morphology.german_subjects import with_plural_verb
 from ssp_jax.language.spans import Span, overlap
-from ssp_jax.language.words import rest_of_word
+from ssp_jax.language.words import rest_of_word, start_of_word
 from ssp_jax.terms.term import Term
 from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
@@ -27,7 +27,6 @@ from ssp_jax.translation.strategies.source_grammar import (
     source_number,
 )
 
-_WORD_START = re.compile(r"[\w-]*\Z")
 _SMALL_WORD = re.compile(r"(?:\b[a-zäöü]\w*|^\w+) \Z")
 _NOUN = re.compile(r"(?<= )[A-ZÄÖÜ][\w-]*[a-zäöüß]{3}\b(?!-)")
 _NOUN_BEFORE = re.compile(r"(?<= )([A-ZÄÖÜ][\w-]+) \Z")
@@ -138,7 +137,7 @@ def german_noun(term: Term, place: Span, text: str) -> GermanNoun | None:
             continue
         first = place[0] + sum(len(word) + 1 for word in words[:head])
         last = first + len(words[head])
-        start = first - len(_WORD_START.findall(text, 0, first)[0])
+        start = first - len(start_of_word(text, first))
         if rest := rest_of_word(text, last):
             tail = rest.rpartition("-")[2].capitalize()
             is_singular = listed_lemma(tail, "de") and is_dictionary_form(tail)
