@@ -1,14 +1,12 @@
 """Declines German nouns and adjectives, and makes the words of a phrase agree."""
 
-import functools
 import re
 
-from ssp_jax.language.dictionary import by_frequency, frequency, listed_forms, listed_lemma
+from ssp_jax.language.dictionary import by_frequency, listed_forms, listed_lemma
 from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology.features import Degree
-from ssp_jax.language.morphology.german_noun_list import OTHER_FORMS
+from ssp_jax.language.morphology.german_nouns import FEMININE_SUFFIX, declined_noun
 from ssp_jax.language.morphology.german_verbs import is_verb, is_verb_phrase, verb_forms
-from ssp_jax.language.spelling import fold
 
 _ENDINGS = "e", "en", "er", "es", "em"
 _DECLINED = re.compile("(.{3,})(e[nrsm]?)")
@@ -21,31 +19,9 @@ _ADJECTIVE = re.compile(
 _SINGULAR = {"er": ("e", "en", "em"), "es": ("e", "en", "em"), "e": ("en", "er")}
 STRONG_ENDINGS = {"der": "er", "die": "e", "das": "es"}
 _PLURAL = "en", "e", "er"
-_FEMININE = re.compile(
-    "(?:(?<=[^r]ung|heit|keit|ität)|(?<=[^p]rung)|(?<=[^c][st]ion)|(?<=gion|nion)|(?<=schaft))$"
-)
 WEAK_MASCULINE = re.compile(
     "(?i)(an[dt]|en[dt]|ist|[aeio]t|o[gmp]h?|a(f|ph)|ekt|mensch|her[rz]|held|bär|narr|prinz|fürst)$"
 )
-# For a noun that the dictionary has no forms of: its ending, what surely replaces it, and what may.
-_BY_ENDING: tuple[tuple[str, list[str], list[str]], ...] = (
-    (_FEMININE.pattern, ["en"], []),
-    ("(?<=enz|anz|ant|ist)$|(?<=ur|ik|ei)$", ["en"], []),
-    ("(?<=erin)$", ["nen"], []),
-    ("(?<=nis)$", ["se", "sen", "ses"], []),
-    ("(?<=ism)us$|(?<=ur)a$", ["en"], []),
-    ("(?<=[sxzß])$", [], []),
-    ("um$", ["ums"], ["en"]),
-    ("a$", [], ["as", "en"]),
-    ("(?<=e)$", [], ["s", "n"]),
-    ("(?<=er)$", ["n", "s"], []),
-    ("(?<=tor)$", ["en", "s"], []),
-    ("$", ["s"], []),
-)
-_OTHER_FORMS = {noun: forms for noun, *forms in map(str.split, OTHER_FORMS.split(","))}
-_RARE = 1 / 100  # Of the lemma's frequency. An irregular form below it is archaic or wrong.
-_USUAL = 1 / 20
-_MEASURABLE = 1e-6  # The list of frequencies ends at a hundredth of this.
 
 
 def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
@@ -148,13 +124,13 @@ def is_adverb(word: str) -> bool:
 
 
 def has_feminine_suffix(noun: str) -> bool:
-    return _FEMININE.search(noun) is not None
+    return FEMININE_SUFFIX.search(noun) is not None
 
 
 def is_feminine(noun: str) -> bool | None:
     """Whether a noun is feminine. None if its forms leave doubt, or it may be a plural."""
     word = noun.rpartition("-")[2].capitalize()
-    if _FEMININE.search(word):
+    if FEMININE_SUFFIX.search(word):
         return True
     inflected = noun_forms(word)
     if inflected == [word + "en"] and not WEAK_MASCULINE.search(word):
@@ -182,71 +158,12 @@ def noun_forms(noun: str) -> list[str]:
         return []  # An acronym, or a name such as "PowerPoint".
     if is_adjectival(word):
         return [noun[:-2] + ending for ending in ("e", "en", "em")]
-    found = None if _FEMININE.search(word) else _listed_noun_forms(word)
-    for cut in () if _FEMININE.search(word) else compound_heads(word, "de"):
-        if (heads := _listed_noun_forms(word[cut:].capitalize())) is not None:
-            inherited = [word[:cut] + head.lower() for head in heads]
-            # The dictionary often has only some forms of a compound.
-            found = inherited if found is None or (found and set(found) <= set(inherited)) else found
-            break
-    found = _guessed_noun_forms(word) if found is None else found
-    if word + "s" in found and len(re.findall("[aeiouäöü]+", word.lower())) > 1:
-        found = [form for form in found if form != word + "es"]  # Stilted in all but short words.
-    return [lead + hyphen + form for form in found]
+    return [lead + hyphen + form for form in declined_noun(word)]
 
 
 def genitives(noun: str) -> list[str]:
     """Those of its forms in -s."""
     return [form for form in noun_forms(noun) if form.startswith(noun) and form.endswith("s")]
-
-
-def _listed_noun_forms(noun: str) -> list[str] | None:
-    """None if the dictionary says nothing of how `noun` declines."""
-    if noun in _OTHER_FORMS:
-        return _OTHER_FORMS[noun]
-    lemma = listed_lemma(noun, "de") or noun
-    listed = list(listed_forms(noun, "de"))
-    if lemma.replace("ß", "ss") == noun != lemma:  # It has "Prozess" under the old spelling.
-        listed += [form for form in listed_forms(lemma, "de") if "ß" not in form]
-    listed = [form for form in listed if not noun.startswith(form) and ("ß" in form) <= ("ß" in noun)]
-    if not listed:
-        if (fold(lemma) == fold(noun) and not is_verb(lemma)) or (lemma.islower() and not noun.endswith("n")):
-            return None
-        # It is inflected already. A plural still has its dative.
-        return [noun + "n"] if listed_lemma(noun + "n", "de") == lemma else []
-    share = functools.partial(_share, noun)
-    if {noun + "s", noun + "es"} & set(listed) and any(_umlauts(form) > _umlauts(noun) for form in listed):
-        listed = [form for form in listed if form not in (noun + "e", noun + "en")]  # Pläne, so not Planen.
-    if noun + "e" in listed and noun + "en" not in listed:
-        # It is the old dative, "dem Kinde", unless the dictionary gives the plural to a noun in -e.
-        is_shared = listed_lemma(noun + "en", "de") == noun + "e"
-        if (is_shared and noun + "es" in listed) or (not is_shared and share(noun + "e") > _USUAL):
-            listed.append(noun + "en")  # Rechte, Rechten.
-        else:
-            listed.remove(noun + "e")
-            listed += [noun + "en"] if is_shared and share(noun + "en") > share(noun + "e") else []  # Typen.
-    if re.search("[^ei]e$", noun) and share(noun + "s") > max(3 * share(noun + "n"), _RARE):
-        return [noun + "s"]  # A loan, such as "Service".
-    regular = {noun + "n", noun + "en"} | ({noun + "s"} if noun[-2:] != "en" or share(noun + "s") else set())
-    usual = regular | {form for form in listed if share(form) >= _RARE}
-    return by_frequency((form for form in listed if form in usual or form.removesuffix("n") in usual), "de")
-
-
-def _umlauts(word: str) -> int:
-    return len(re.findall("[äöüÄÖÜ]", word))
-
-
-def _share(lemma: str, form: str) -> float:
-    """The frequency of a form beside that of its lemma. Of a word that is too rare to tell, all are usual."""
-    whole = frequency(lemma, "de")
-    return frequency(form, "de") / whole if whole > _MEASURABLE else _RARE
-
-
-def _guessed_noun_forms(noun: str) -> list[str]:
-    pattern, sure, possible = next(rule for rule in _BY_ENDING if re.search(rule[0], noun))
-    sure, possible = ([re.sub(pattern, end, noun, count=1) for end in ends] for ends in (sure, possible))
-    attested = [form for form in by_frequency(possible, "de") if frequency(form, "de")]
-    return sure + attested[:1] or possible[:1]
 
 
 def _is_attribute(word: str, following: str) -> bool:

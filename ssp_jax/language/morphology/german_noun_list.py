@@ -44,24 +44,25 @@ Zeuge Zins Zirkel Zoll Zucker Zug Zugriff Zusammenhang Zusatz Zuschuss Zustand Z
 Zweig Zyklus Zylinder Zähler Überschuss
 """
 FEMININE = """
-Abwehr Achse Achsel Ader Agentur Akte Ampel Ampulle Analyse Anfrage Angabe Angst Ankunft Anstalt Antwort
-Anzeige Aorta App Arbeit Armut Art Ausfuhr Auskunft Bahn Bank Basis Batterie Befugnis Behörde Bibel Bilanz Box
-Brust Brücke Burg Cloud Compliance Datei Dauer Decke Diagnose Dividende Domain Dosis Drossel Düse Ebene Ecke
-Einfuhr Erlaubnis Fahrt Faktura Farbe Faser Faust Feder Feier Feuerwehr Figur Firma Flasche Flucht Flut Fläche
-Folge Folter Form Formel Fracht Frage Frau Frist Front Frucht Furcht Gabe Gabel Geburt Gebühr Geduld Gefahr
-Gegend Gegenwart Geschichte Geschwulst Gestalt Gewalt Gier Glut Grenze Gruppe Größe Gunst Haft Hand Haut
-Heimat Heirat Herkunft Hilfe Hypothek Höhe Infusion Insel Jagd Jugend Kachel Kamera Kammer Kante Kapsel Karte
-Kasse Kategorie Kenntnis Kette Klage Klammer Klappe Klasse Klausel Klingel Kopie Kraft Kugel Kunst Kurbel
-Kurve Lage Lampe Last Leber Leinwand Leiste Linie Liste Luft Lunge Länge Macht Mahlzeit Mail Map Mappe Marke
-Maschine Maske Matrix Mauer Maus Menge Methode Miete Milch Minute Mutter Nachricht Nacht Nadel Nahme Naht
-Niere Norm Not Note Notiz Nummer Oper Pacht Patrone Periode Person Pflege Pflicht Phase Pipeline Pizza Platte
-Policy Post Praxis Probe Pumpe Quelle Query Queue Quote Rate Regel Reihe Reise Rente Response Rolle Rubrik
-Runtime Saat Sache Saison Schar Schaufel Schicht Schleife Schnur Schraube Schrift Schuld Schule Schulter
-Schwester Schüssel Seite Sicht Software Sorge Spalte Sperre Spitze Sprache Spritze Spur Stadt Staffel
-Statistik Stelle Stimme Story Strafe Straße Strecke Stufe Stunde Suche Sucht Summe Tabelle Tablette Tafel
-Tasche Taste Tat Therapie Tochter Trauer Trommel Tugend Tür Uhr Urkunde Variable Vene Vollmacht Vorfahrt Wahl
-Wand Ware Weise Welle Welt Wende Werft Windel Woche Wunde Wurst Wurzel Zahl Zeile Zeit Zelle Ziffer Zone
-Zufuhr Zwiebel
+Abwehr Achse Achsel Ader Agentur Akte Ampel Ampulle Amsel Analyse Anfrage Angabe Angel Angst Ankunft Anstalt
+Antwort Anzeige Aorta App Arbeit Armut Art Ausfuhr Auskunft Auster Bahn Bank Basis Batterie Befugnis Behörde
+Bibel Bilanz Box Brezel Brust Brücke Burg Cloud Compliance Datei Dauer Decke Diagnose Dividende Domain Dosis
+Drossel Düse Ebene Ecke Eichel Einfuhr Erlaubnis Fabel Fahrt Faktura Farbe Faser Faust Feder Feier Fessel
+Feuerwehr Figur Firma Flasche Floskel Flucht Flut Fläche Folge Folter Form Formel Fracht Frage Frau Frist
+Front Frucht Furcht Gabe Gabel Geburt Gebühr Geduld Gefahr Gegend Gegenwart Geschichte Geschwulst Gestalt
+Gewalt Gier Glut Gondel Grenze Gruppe Größe Gunst Haft Hand Haut Heimat Heirat Herkunft Hilfe Hypothek Höhe
+Infusion Insel Jagd Jugend Kachel Kamera Kammer Kante Kanzel Kapsel Karte Kartoffel Kasse Kategorie Kenntnis
+Kette Klage Klammer Klappe Klasse Klausel Klingel Kopie Kordel Kraft Kugel Kunst Kuppel Kurbel Kurve Lage
+Lampe Last Leber Leier Leinwand Leiste Linie Liste Luft Lunge Länge Macht Mahlzeit Mail Map Mappe Marke
+Maschine Maske Matrix Mauer Maus Menge Metapher Methode Miete Milch Minute Muschel Mutter Nachricht Nacht
+Nadel Nahme Naht Niere Norm Not Note Notiz Nudel Nummer Oper Orgel Pacht Parabel Patrone Periode Person Pflege
+Pflicht Phase Pipeline Pizza Platte Policy Post Praxis Probe Pumpe Quelle Query Queue Quote Rate Regel Reihe
+Reise Rente Response Rolle Rubrik Runtime Saat Sache Saison Schachtel Schar Schaufel Schaukel Schicht Schleife
+Schnur Schraube Schrift Schuld Schule Schulter Schwester Schüssel Seite Semmel Sichel Sicht Software Sorge
+Spalte Sperre Spindel Spitze Sprache Spritze Spur Stadt Staffel Statistik Stelle Stimme Story Strafe Straße
+Strecke Stufe Stunde Suche Sucht Summe Tabelle Tablette Tafel Tasche Taste Tat Therapie Tochter Trauer Trommel
+Tugend Tür Uhr Urkunde Variable Vene Vollmacht Vorfahrt Waffel Wahl Wand Ware Weise Welle Welt Wende Werft
+Wimper Windel Woche Wunde Wurst Wurzel Zahl Zeile Zeit Zelle Ziffer Zone Zufuhr Zwiebel
 """
 NEUTER = """
 Abenteuer Abitur Abkommen Abo Aggregat Alter Amt Angebot Anliegen Archiv Areal Array Aspirin Asset Asthma Atom
@@ -96,12 +97,15 @@ Zeugnis Ziel Zimmer Zink Zinn Zitat Zubehör Ödem Öl Übereinkommen
 # These have several genders, though their endings suggest one.
 SEVERAL = "Erbe Heide Junge Kiefer Laster Leiter Messer Partikel Service Steuer"
 ONLY_PLURAL = "Daten Eltern Ferien Finanzen Kosten Leute Masern Pocken Röteln Spesen"
-# The dictionary gives their plurals to other words, or lacks them.
+# The dictionary gives their plurals to other words, lacks them, or has wrong ones.
 OTHER_FORMS = """
-Akt Akte Akten Aktes, Dosis Dosen, Erlass Erlasse Erlassen Erlasses, Fach Fächer Fächern Fachs,
-Genom Genome Genomen Genoms, Gewürz Gewürze Gewürzen Gewürzes, Glied Glieder Gliedern Gliedes,
-Index Indizes Indexe Indexes, Matrix Matrizen, Membran Membranen, Nut Nuten, Ort Orte Orten Ortes Orts,
-Original Originale Originalen Originals, Pedal Pedale Pedalen Pedals, Pol Pole Polen Pols, Schuld Schulden,
-Stadium Stadien Stadiums, Studium Studien Studiums, Werkstatt Werkstätten,
-Zuschuss Zuschüsse Zuschüssen Zuschusses
+Akt Akte Akten Aktes, Bau Bauten Baus, Bett Betten Bettes, Dosis Dosen, Erlass Erlasse Erlassen Erlasses,
+Etikett Etiketten Etiketts, Fach Fächer Fächern Fachs, Genom Genome Genomen Genoms,
+Gewürz Gewürze Gewürzen Gewürzes, Glied Glieder Gliedern Gliedes, Herr Herren Herrn,
+Index Indizes Indexe Indexes, Lohn Löhne Löhnen Lohns, Match Matches, Matrix Matrizen, Membran Membranen,
+Muskel Muskeln Muskels, Nerv Nerven Nervs, Nut Nuten, Original Originale Originalen Originals,
+Ort Orte Orten Ortes Orts, Patch Patches, Pedal Pedale Pedalen Pedals, Pol Pole Polen Pols, Schuld Schulden,
+Stachel Stacheln Stachels, Stadium Stadien Stadiums, Stau Staus, Strahl Strahlen Strahls,
+Studium Studien Studiums, Switch Switches, Term Terme Termen Terms, Umbau Umbauten Umbaus,
+Werkstatt Werkstätten, Zuschuss Zuschüsse Zuschüssen Zuschusses
 """

@@ -5,9 +5,13 @@ import re
 from ssp_jax.language.dictionary import frequency
 from ssp_jax.language.morphology import german
 from ssp_jax.language.morphology.german_genders import genders_of
+from ssp_jax.language.morphology.german_nouns import has_plural_in_s
 
-_WITHOUT_ENDING = re.compile("(.{2,}[^ie]e[lnr]|lein|Ge.+e)$")
-_BEFORE_S = re.compile("([^aeä]u|[^e]i|[aoyé]|ee)$")
+_WITHOUT_ENDING = re.compile(
+    "(?i)([aeiouäöüy].*([^ie]e[lnr]|[^t]ier)|eier|yer|lein|(^|...)ge[^aeiou].*[aeiouäöü].*e)$"
+)
+_BEFORE_S = re.compile("([^aeä]u|[^e]i|[aoyé]|ee|ing|ment)$")
+_COMMON = 1 / 10  # Of the frequency of a noun. Its genitive is rarer.
 
 
 def plurals(phrase: str, inflected: list[str]) -> list[str]:
@@ -16,22 +20,28 @@ def plurals(phrase: str, inflected: list[str]) -> list[str]:
     if is_same_in_plural(noun):
         return []
     changed = [form for form in inflected if form.split(" ")[-1] != noun]
-    is_loan = _BEFORE_S.search(noun) or frequency(noun + "s", "en") > frequency(noun + "s", "de")
-    others = [form for form in changed if not form.endswith("s") or form.endswith("izes")]
-    return others or [form for form in changed if is_loan and form.endswith(noun + "s")]
+    takes_s = _BEFORE_S.search(noun) or has_plural_in_s(noun)
+    others = [form for form in changed if not form.endswith("s") or form.endswith(("izes", "tches"))]
+    return others or [form for form in changed if takes_s and form.endswith(noun + "s")]
 
 
 def nominative(plural: str, plurals: list[str]) -> str:
-    """One of a noun's `plurals` without the n of a dative. The dictionary also has "Faktore"."""
+    """One of a noun's `plurals` without the n of a dative. "Tumoren" is as right as "Tumore"."""
     is_dative = plural.endswith("n") and plural[:-1] in plurals and not plural.endswith("oren")
     return plural[:-1] if is_dative else plural
 
 
 def is_same_in_plural(noun: str) -> bool:
-    """As "Schalter" is, but neither "Regel" nor "Mangel"."""
-    if not _WITHOUT_ENDING.search(noun) or german.is_adjectival(noun) or genders_of(noun) == {"feminine"}:
+    """As "Schalter" and "Gebäude" are, but not "Regel", "Mangel", "Hotel" or "Gedanke"."""
+    forms, genders = german.noun_forms(noun), genders_of(noun)
+    if not _WITHOUT_ENDING.search(noun) or german.is_adjectival(noun) or genders == {"feminine"}:
         return False
-    return all(form.startswith(noun) for form in german.noun_forms(noun))
+    if noun.endswith("e"):
+        return genders == {"neuter"} or noun + "s" in forms
+    is_common = {form: frequency(form, "de") > _COMMON * frequency(noun, "de") for form in forms}
+    if forms == [noun + "s"] and not noun.endswith("n"):
+        return not (is_common[noun + "s"] or noun.endswith("ier"))
+    return all(form.startswith(noun) for form in forms) and not is_common.get(noun + "e")
 
 
 def may_be_singular(form: str, noun: str) -> bool:
