@@ -70,6 +70,11 @@ _SPLIT_VERB = re.compile(
     rf"\b(?=(\w+) (?:{'|'.join(_OBJECTS)}|(?:{'|'.join(_DETERMINERS)})(?: [\w-]+){{1,3}}?) "
     rf"({'|'.join(PARTICLES)})(?:\s*[,.;:!?)]|\Z| (?:{'|'.join(_AFTER_PARTICLE)})\b))"
 )
+# With a phrase in the particle's place. Before any other than "into", a bare noun is seldom an object.
+_SPLIT_IDIOM = re.compile(
+    rf"\b(?=(\w+) (?:{'|'.join(_OBJECTS)}|(?:{'|'.join(_DETERMINERS)})(?: [\w-]+){{1,4}}?"
+    r"|\w+(?: \w+)?(?= into)) ((?:into|out of|in|on|at|under) \w+|available|public)\b)"
+)
 
 _FRENCH_DETERMINERS = _words("un une des du au aux cet cette ces mon ma mes son sa ses votre vos notre nos")
 _FRENCH_BEFORE_VERB = _words("je j tu il elle on ils elles ne n se s qui veuillez")
@@ -93,11 +98,14 @@ def possible_parts_of_speech(text: str, span: Span, language: str) -> frozenset[
     return rule(_Neighbours([*reversed(before), ".", ".", "."], words, [*after, ".", ".", "."]))
 
 
-def split_verbs(text: str) -> Iterator[tuple[Span, str]]:
-    """Each English word that an object may part from its particle, and that particle: "turn it off"."""
-    for found in _SPLIT_VERB.finditer(text):
+def split_verbs(text: str) -> Iterator[tuple[Span, Span]]:
+    """Each English word that an object may part from the rest of its verb, and that rest.
+
+    So in "turn it off" and in "take the risk into account".
+    """
+    for found in (*_SPLIT_IDIOM.finditer(text), *_SPLIT_VERB.finditer(text)):
         if found[1].lower() not in FUNCTION_WORDS and not _SECOND_PREPOSITION.match(text, found.end(2)):
-            yield found.span(1), found[2]
+            yield found.span(1), found.span(2)
 
 
 def _english(context: _Neighbours) -> frozenset[str]:

@@ -62,9 +62,12 @@ class SourceMatcher:
         """The longest matches in `text`, with an entry for each part of speech that the glossary has."""
         taken = TakenText(text)
         found: dict[Span, list[Term]] = {}
-        for span, term in [*self._split_verbs(text), *self.candidates(text)]:
+        split = list(self._split_verbs(text))
+        rests = {span: rest for span, rest, _ in reversed(split)}
+        for span, term in [*((span, term) for span, _, term in split), *self.candidates(text)]:
             if taken.claim(span):
                 found[span] = [term]
+                taken.claim(rests.get(span, span))
             elif span in found and all(
                 t.part_of_speech not in (None, term.part_of_speech) for t in found[span]
             ):
@@ -100,11 +103,11 @@ class SourceMatcher:
             if spelling == term.source or is_source_form(term, respelt, span, "en", self._tgt_lang):
                 yield number, (start, end)
 
-    def _split_verbs(self, text: str) -> Iterator[tuple[Span, Term]]:
-        """The entry "turn off" in "turn the device off". Its span is the verb."""
-        for (start, end), particle in split_verbs(text) if self._inflects_english else ():
-            joined = f"{text[start:end]} {particle}"
-            yield from (((start, end), t) for span, t in self.candidates(joined) if span == (0, len(joined)))
+    def _split_verbs(self, text: str) -> Iterator[tuple[Span, Span, Term]]:
+        """The entry "turn off" in "turn the device off", after the spans of its verb and its rest."""
+        for verb, rest in split_verbs(text) if self._inflects_english else ():
+            joined = f"{text[slice(*verb)]} {text[slice(*rest)]}"
+            yield from ((verb, rest, t) for span, t in self.candidates(joined) if span == (0, len(joined)))
 
     def _units(self, term: Term) -> list[str]:
         return cut(term.source.strip(), self._language, self._substring)[1::2]

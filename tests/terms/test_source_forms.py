@@ -35,10 +35,19 @@ def matched(terms, text, languages=("en", "de"), lemmas=True):
         ("turn on", "einschalten", "Turn the knob on the left.", []),
         ("check in", "einchecken", "Check the value in and around the table.", []),
         ("set up", "einrichten", "Set the timer up to an hour.", []),
+        ("take into account", "berücksichtigen", "It takes all known risks into account.", ["takes"]),
+        ("take into account", "berücksichtigen", "Take costs into account.", ["Take"]),
+        ("make available", "bereitstellen", "We made the data available to all.", ["made"]),
+        ("put in place", "einrichten", "They put pumps in place of valves.", []),
     ],
 )
 def test_an_inflected_source_matches_only_as_the_same_word(source, target, text, expected):
     assert matched([Term(source, (target,))], text) == expected
+
+
+def test_the_rest_of_a_split_verb_is_no_term_of_its_own():
+    terms = [Term("take into account", ("berücksichtigen",)), Term("account", ("Konto",))]
+    assert matched(terms, "Take the risk into account for each account.") == ["Take", "account"]
 
 
 def test_without_a_target_to_tell_by_only_usual_verbs_match_in_the_past():
