@@ -14,7 +14,10 @@ from ssp_jax.translation.protecting import Line
 from ssp_jax.translation.request import Request
 from ssp_jax.translation.reranking import CUT_SHORT
 from ssp_jax.translation.restoring import Output, plain_text, restore_outputs
+from ssp_jax.translation.strategies.constrained import forced_places
 from ssp_jax.translation.strategies.judging import COSTLY
+
+_FURTHER_TERM = 10.0  # In nats: about what a rare word costs in a sentence that is sound.
 
 
 async def report(
@@ -74,7 +77,7 @@ def _search_findings(drafts: Sequence[Draft], context: Context) -> Iterator[Find
             words = ", ".join(map(repr, dict.fromkeys(draft.lost)))
             yield Finding("omission", f"Forcing may have pushed out the translation of {words}.")
         cost = context.log_probability(draft.free) - context.log_probability(draft.best)
-        if cost > COSTLY:
+        if cost > COSTLY + _FURTHER_TERM * max(len(forced_places(draft, context)) - 1, 0):
             yield Finding(
                 "costly-term",
                 f"The model finds this far less likely than its free translation ({cost:.0f} nats). "

@@ -351,3 +351,15 @@ def test_a_verb_keeps_the_sources_tense_and_mood(source, wrong, right):
     )
     found, _ = translate_line(source, [free, wrong, right], Term("start", ("anspringen",)))
     assert found.text == right
+
+
+@pytest.mark.parametrize(("log_prob", "kinds"), [(-31, []), (-41, ["costly-term"])])
+def test_two_terms_may_cost_more_than_one_before_the_line_is_flagged(log_prob, kinds):
+    forced = "Der Akteur sammelt Taler."
+    outputs, switched = (
+        {"Der Spieler sammelt Münzen.": -1, forced: log_prob},
+        {"The Akteur collects Taler.": forced},
+    )
+    terms = Term("player", ("Akteur",)), Term("coin", ("Taler",))
+    found, _ = translate_line("The player collects coins.", outputs, *terms, table=switched)
+    assert [finding.kind for finding in found.review] == kinds
