@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ssp_jax.language import lemmas
 from ssp_jax.language.clauses import second_part_starts
-from ssp_jax.language.inflection import inflected_forms
+from ssp_jax.language.inflection import inflected_forms, is_also_noun
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold, keeps_capitals, plain, same_word
 from ssp_jax.terms.units import UnitText
@@ -71,6 +71,9 @@ class InflectedFinder(ExactFinder):
         units, sentence = self._phrase(target).units, self.sentence(text)
         if not units:
             return []
+        if part_of_speech == "noun" and is_also_noun(target, self._language):  # "Il peut" has no "pouvoir".
+            nouns = (form[0] for form in inflected_forms(target, self._language, "noun"))
+            return sorted(span for noun in nouns for span in ExactFinder.find(self, noun, text, None))
         forms, positions = self._forms(target, part_of_speech), self._positions(text)
         spans: set[Span] = set()
         keys = lemmas.lemmas(units[0], self._language) | forms.words

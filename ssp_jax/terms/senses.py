@@ -39,7 +39,7 @@ def choose_entries(
             if term.forbidden:  # These may well be verbs.
                 plausible.append(dataclasses.replace(term, targets=(), forms=(), genders=()))
         else:
-            plausible.append(term)
+            plausible.append(with_sure_noun(term, line, language, tgt_lang) if tgt_lang else term)
     applied, declined = choose_senses(line, language, plausible)
     return applied, [*declined, *by_chance]
 
@@ -62,6 +62,15 @@ def choose_senses(line: str, language: str, terms: Sequence[Term]) -> tuple[list
         applied += kept
         declined += set_aside
     return applied, declined
+
+
+def with_sure_noun(term: Term, line: str, src_lang: str, tgt_lang: str) -> Term:
+    """A target such as "avoir" is a verb too. Where the source has a noun, "ils ont" must not meet it."""
+    may_be_verb = term.targets and all(is_also_noun(target, tgt_lang) for target in term.targets)
+    if term.part_of_speech or not (may_be_verb and term.span):
+        return term
+    is_noun = possible_parts_of_speech(line, term.span, src_lang) == {"noun"}
+    return dataclasses.replace(term, part_of_speech="noun") if is_noun else term
 
 
 def fits(part_of_speech: str | None, possible: frozenset[str]) -> bool:

@@ -10,7 +10,7 @@ from ssp_jax.errors import UserError
 from ssp_jax.terms.assignment import overlap
 from ssp_jax.terms.matcher import with_spans
 from ssp_jax.terms.mentions import find_mentions
-from ssp_jax.terms.senses import choose_entries, choose_senses
+from ssp_jax.terms.senses import choose_entries, choose_senses, with_sure_noun
 from ssp_jax.terms.term import Term
 from ssp_jax.terms.term_lines import parse_terms
 from ssp_jax.translation.context import Context
@@ -29,6 +29,7 @@ def find_terms(line: Line, request: Request, context: Context) -> Line:
         except UserError as error:
             raise UserError(f"In the terms of {request.place}: {error}") from None
         unplaced = [i for i, term in enumerate(given) if term.span is None]
+        terms = [with_sure_noun(term, line.text, src_lang, tgt_lang) for term in terms]
         _, set_aside = choose_senses(line.text, src_lang, terms)
         if line.markup:
             source = parse_line(request.text, src_lang)
