@@ -44,6 +44,11 @@ def same_word(a: str, b: str) -> bool:
     return True
 
 
+def with_capital_of(model: str, text: str) -> str:
+    """`text` with a capital at its start, if `model` has one."""
+    return text[:1].upper() + text[1:] if model[:1].isupper() else text
+
+
 def is_acronym(word: str) -> bool:
     return word.isupper() and len(word) > 1
 

@@ -128,3 +128,28 @@ def test_a_french_participle_agrees_before_a_preposition_that_is_also_an_adjecti
 )
 def test_a_french_phrase_is_mended(source, entry, free, forced, right):
     assert with_entry(source, entry, {free: -1, forced: -2}, "fr", rerank=False) == (right or forced)
+
+
+@pytest.mark.parametrize(
+    ("source", "term", "free", "forced", "right"),
+    [
+        ("One of our engineers comes.", ("engineer", "technicienne"), "Un de nos ingénieurs vient.",
+         "Un de nos techniciennes vient.", "Une de nos techniciennes vient."),
+        ("Sign in here.", ("sign in", "s'identifier"), "Inscrivez-vous ici.", "S'identifier ici.",
+         "Identifiez-vous ici."),
+        ("Update the list.", ("update", "mettre à jour"), "Actualisez la liste.", "Mettre à jour la liste.",
+         "Mettez à jour la liste."),
+        ("It is very quiet.", ("quiet", "discret"), "Il est très calme.", "Il est très discret",
+         "Il est très discret."),
+    ],
+    ids=["partitive", "reflexive", "complement", "final stop"],
+)  # fmt: skip
+def test_what_the_search_left_unfinished_is_mended(source, term, free, forced, right):
+    found, _ = translate_line(source, [free, forced], Term(term[0], term[1:]), tgt_lang="fr")
+    assert found.text == right
+
+
+def test_a_noun_that_is_a_verb_too_is_not_met_by_the_verb():
+    outputs = ["Ils ont un remboursement.", "Ils ont un avoir."]
+    found, _ = translate_line("They get a refund.", outputs, Term("refund", ("avoir",)), tgt_lang="fr")
+    assert (found.text, found.terms[0].found) == (outputs[1], "avoir")

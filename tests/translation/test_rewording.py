@@ -3,7 +3,7 @@
 import pytest
 
 from ssp_jax import Term
-from tests.table_backend import TableBackend, translate_line
+from tests.table_backend import TableBackend, translate_line, with_entry
 
 
 @pytest.mark.parametrize(
@@ -216,3 +216,16 @@ def test_a_compound_that_the_free_translation_had_as_one_word_stays_one(free, fo
         "See the rule types.", [f"Siehe {free}.", f"Siehe {forced}."], Term("type", ("Art",))
     )
     assert found.text == f"Siehe {right or forced}."
+
+
+@pytest.mark.parametrize(
+    ("source", "free", "forced", "right"),
+    [
+        ("It comes from the revenue.", "Es kommt von den Einnahmen.", "Es kommt von den Umsatzerlöse.",
+         "Es kommt von den Umsatzerlösen."),
+        ("The revenue rose by half.", "Der Umsatz stieg um die Hälfte.",
+         "Die Umsatzerlöse stieg um die Hälfte.", "Die Umsatzerlöse stiegen um die Hälfte."),
+    ],
+)  # fmt: skip
+def test_an_entry_in_the_plural_has_its_dative_and_a_plural_verb(source, free, forced, right):
+    assert with_entry(source, "revenue=Umsatzerlöse", [free, forced]) == right

@@ -64,3 +64,26 @@ def test_a_dictionary_form_that_cannot_stand_gives_way_to_the_likeliest_that_can
 def test_a_free_translation_gives_way_only_to_a_stated_gender(free, right):
     term = Term("member", ("membru",), genders=(("membru", "masculine"),))
     assert translate_line("Call the members.", [free], term, tgt_lang="ro")[0].text == right
+
+
+def test_an_entry_in_the_plural_takes_its_article():
+    outputs = {"Costul este mare.": -1, "Cheltuieli generale sunt mari.": -2}
+    term = Term("overhead", ("cheltuieli generale",))
+    found, _ = translate_line("The overhead is high.", outputs, term, tgt_lang="ro", rerank=False)
+    assert found.text == "Cheltuielile generale sunt mari."
+
+
+@pytest.mark.parametrize(
+    ("source", "term", "free", "forced", "right"),
+    [
+        ("Drain the oil.", ("drain", "goli"), "Scoateți uleiul.", "Goli uleiul.", "Goliți uleiul."),
+        ("Do not drain it.", ("drain", "goli"), "Nu scoateți uleiul.", "Nu goli uleiul.",
+         "Nu goliți uleiul."),
+        ("Log in now.", ("log in", "se autentifica"), "Intrați acum.", "Se autentifica acum.",
+         "Autentificați-vă acum."),
+    ],
+)  # fmt: skip
+def test_an_instruction_opens_with_the_polite_imperative(source, term, free, forced, right):
+    outputs = {free: -1, forced: -2}
+    found, _ = translate_line(source, outputs, Term(term[0], term[1:]), tgt_lang="ro", rerank=False)
+    assert found.text == right

@@ -1,10 +1,11 @@
-"""A missing noun takes the place of the model's own word. The table stands for the model."""
+"""A missing noun or adjective takes the place of the model's own word. The table stands for the model."""
 
 import numpy as np
 import pytest
 
 from ssp_jax import Glossary, Term
 from ssp_jax.inference.backend import AlignJob, ScoreJob, SearchJob
+from ssp_jax.language.spelling import fold
 from tests.table_backend import TableBackend, lossless_vocabulary, table_translator
 
 
@@ -63,9 +64,19 @@ def was_searched(jobs):
          "mapping=Zuordnung", "Öffnen Sie die Zuordnungsregeln."),
         ("Open the space rules.", "Öffnen Sie die Raumregeln.", "Raum|regeln=space|rules", "space=Space",
          "Öffnen Sie die Space-Regeln."),
+        ("Run the checks.", "Starten Sie die Kontrollen.", "Kontrollen=checks", "check=Test",
+         "Starten Sie die Tests."),
+        ("Severe cases are rare.", "Schwere Fälle sind selten.", "Schwere=Severe Fälle=cases",
+         "severe=schwerwiegend", "Schwerwiegende Fälle sind selten."),
+        ("Use a large value.", "Wählen Sie einen großen Wert.", "großen=large Wert=value", "large=hoch",
+         "Wählen Sie einen hohen Wert."),
+        ("The sensor is faulty.", "Der Sensor ist defekt.", "defekt=faulty Sensor=sensor", "faulty=schadhaft",
+         "Der Sensor ist schadhaft."),
+        ("Show the deleted files.", "Zeigen Sie die gelöschten Dateien.", "gelöschten=deleted Dateien=files",
+         "delete=verwerfen", "Zeigen Sie die verworfenen Dateien."),
     ],
 )  # fmt: skip
-def test_a_noun_takes_the_place_the_number_and_the_case_of_the_models_word(
+def test_a_term_takes_the_place_the_number_and_the_case_of_the_models_word(
     translate, source, free, links, entry, expected
 ):
     found, jobs = translate(source, free, links, entry)
@@ -97,12 +108,60 @@ def test_a_french_noun_is_swapped_for_one_of_its_gender(translate):
          "cosmetic=kosmetisches Mittel"),
         ("Pay the refund.", "Zahlen Sie den Betrag.", "Betrag=refund", "refund=Erstattung bei der Ausfuhr"),
         ("Please check the list.", "Bitte sehen Sie die Liste.", "sehen=check", "check=prüfen"),
+        ("Show the guide lines.", "Zeigen Sie die Leitlinien.", "Leit|linien=guide|lines",
+         "guide=Hilfslinie"),
+        ("It is for tables or frames.", "Es gilt für Tabellen oder Frames.", "Frames=frames",
+         "frames=Rahmen"),
+        ("The file is locked.", "Die Datei wird gesperrt.", "gesperrt=locked Datei=file", "lock=blockieren"),
     ],
     ids=["left out", "with a neighbour", "doubled", "number", "possessive", "untranslated", "mass noun",
-         "no case", "complement", "verb"],
+         "no case", "complement", "verb", "doubled in the plural", "no genitive", "passive"],
 )  # fmt: skip
 def test_where_a_swap_is_in_doubt_the_line_is_searched(translate, source, free, links, entry):
     assert was_searched(translate(source, free, links, entry)[1])
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "free", "links", "entry", "expected"),
+    [
+        ("fr", "Return the unused items.", "Rendez les pièces inutilisées.",
+         "inutilisées=unused pièces=items", "unused=neuf", "Rendez les pièces neuves."),
+        ("fr", "It is a large room.", "Voici une grande salle.", "grande=large salle=room", "large=spacieux",
+         None),
+        ("fr", "They are severe.", "Elles sont graves.", "graves=severe", "severe=sérieux", None),
+        ("fr", "Wear the goggles.", "Portez les lunettes de protection.", "lunettes=goggles",
+         "goggles=lunettes de sécurité", None),
+        ("ro", "The passengers wait.", "Pasagerii aşteaptă.", "Pasagerii=passengers aşteaptă=wait",
+         "passenger=călător", "Călătorii așteaptă."),
+        ("ro", "See the price of the file.", "Vezi preţul dosarului.", "dosarului=file preţul=price",
+         "file=cerere", "Vezi preţul cererii."),
+        ("ro", "See the file, please.", "Vezi dosarul anterior.", "dosarul=file", "file=cerere", None),
+        ("ro", "It goes to the grid.", "Merge în reţea.", "reţea=grid", "grid=sistem energetic", None),
+        ("ro", "It has spacious rooms.", "Are camere luminoase.", "luminoase=spacious camere=rooms",
+         "spacious=generos", "Are camere generoase."),
+    ],
+)  # fmt: skip
+def test_french_and_romanian_are_swapped_only_where_the_rest_still_agrees(
+    translate, language, source, free, links, entry, expected
+):
+    found, jobs = translate(source, free, links, entry, tgt_lang=language)
+    assert (None if was_searched(jobs) else fold(found.text)) == (expected and fold(expected))
+
+
+def test_a_verb_is_searched_for_alone_and_the_noun_then_swapped(translate):
+    source, free = "We delete the note.", "Wir löschen die Notiz."
+    entries = "delete=entfernen", "note=Hinweis"
+    found, jobs = translate(source, free, "Notiz=note", *entries, others=["Wir entfernen die Notiz."])
+    assert found.text == "Wir entfernen den Hinweis."
+    assert [len(job.requirements) for job in jobs if isinstance(job, SearchJob)] == [0, 1]
+
+
+def test_all_terms_are_searched_for_if_the_swap_no_longer_fits_after_the_first_search(translate):
+    source, free = "We delete the note.", "Wir löschen die Notiz."
+    others = "Wir entfernen die Angabe.", "Wir entfernen den Hinweis."
+    found, jobs = translate(source, free, "Notiz=note", "delete=entfernen", "note=Hinweis", others=others)
+    assert found.text == others[1]
+    assert [len(job.requirements) for job in jobs if isinstance(job, SearchJob)] == [0, 1, 2]
 
 
 def test_a_gender_that_the_glossary_states_decides_whether_french_may_be_swapped(translate):

@@ -1,7 +1,7 @@
 """Grammatical features, and how termbases spell a gender."""
 
 import re
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 Gender: TypeAlias = Literal["masculine", "feminine", "neuter"]
 Degree: TypeAlias = Literal["comparative", "superlative"]
@@ -16,6 +16,12 @@ _SPELLINGS = (
     "f|w|f[eé]m(m?[ie]nin(e|o|um)?)?|femminile|weiblich|die|la",
     "n|nt|neut(er|r|ral|re|ro|rum)?|sächlich|das",
 )
+
+
+class Noun(NamedTuple):
+    phrase: str
+    number: Number | None  # That of its source.
+    gender: Gender | None  # As the glossary states it.
 
 
 def parse_gender(text: str) -> Gender | None:

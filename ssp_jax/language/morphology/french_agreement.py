@@ -36,20 +36,23 @@ de d' de d' de d'
 chaque chaque chaque chaque - -
 - - - - certains certaines
 - - - - plusieurs plusieurs
-- - - - l'un_des l'une_des
-- - - - chacun_des chacune_des
 - - - - tous_ces toutes_ces
 - - - - tous_vos toutes_vos
 """
 _ROWS = [[cell.replace("_", " ") for cell in row.split()] for row in _DETERMINERS.strip().splitlines()]
 _ROWS += [[*"----", number, number] for number in ("deux", "trois", "quatre", "cinq", *"23456789")]
+_ROWS += [
+    [*"----", f"{one} {of}", f"{one}e {of}"]
+    for one in ("l'un", "un", "chacun", "aucun")
+    for of in ("des", "de ces", "de mes", "de ses", "de nos", "de vos", "de leurs")
+]
 _BEFORE_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil"}
 # Those that stand before their noun. Any other word there may be the noun that the term qualifies.
-_LEADING_ADJECTIVE = (
+LEADING_ADJECTIVE = (
     r"(?:autre|même|seule?|tel(?:le)?|(?:prem|dern)i(?:er|ère)|\w+ième|seconde?|prochaine?|principa(?:le?|ux)"
     r"|nouv(?:eaux?|el(?:le)?)|be(?:aux?|l(?:le)?)|vie(?:ux|il(?:le)?)|ancien(?:ne)?|(?:grand|petit|meilleur)e?"
     r"|bon(?:ne)?|mauvaise?|différente?|diverse?|nombreu(?:x|se)|propre|présente?"
-    r"|sévère|grave|faible|éventuel(?:le)?|importante?|lég(?:er|ère)|simple|véritable|excellente?|large)s?"
+    r"|sévère|grave|faible|éventuel(?:le)?|importante?|lég(?:er|ère)|simple|véritable|excellente?|large|vaste)s?"
 )
 _DETERMINER = "|".join(
     cell.replace("'", "['’]") + " " * (not cell.endswith("'"))
@@ -57,7 +60,7 @@ _DETERMINER = "|".join(
 )
 _OPENING = re.compile(
     rf"(?i)(?<![\w.-])(?<!\bl['’])(?P<determiner>{_DETERMINER})"
-    rf"(?P<adjectives>(?:{_LEADING_ADJECTIVE} ){{0,2}})\Z"
+    rf"(?P<adjectives>(?:{LEADING_ADJECTIVE} ){{0,2}})\Z"
 )
 _CLAUSE = re.compile(r"[\w '’-]*\Z")
 _WORD = re.compile(r"[\w-]+")

@@ -31,12 +31,12 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
         return verb_forms(phrase)
     if words[0] in STRONG_ENDINGS and before:  # An article declines, and merges with a preposition: "im".
         rest = words[1:]
-        if len(rest) > 1 and (stem := _declined_stem(rest[0].lower())):
+        if len(rest) > 1 and (stem := declined_stem(rest[0].lower())):
             rest[0] = rest[0][: len(stem)] + STRONG_ENDINGS[words[0]]
         return [(" ".join(rest),), *forms(" ".join(rest), part_of_speech)]
     nouns, head = _nouns(words), head_of(words)
     if head is None:
-        stem = _adjective_stem(last) or _declined_stem(last)
+        stem = adjective_stem(last) or declined_stem(last)
         return [(" ".join([*before, stem + ending]),) for ending in _ENDINGS if stem]
     start = head
     while start - 1 in nouns:
@@ -50,10 +50,10 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
         and words[start].istitle()
     ):
         inflected = [noun + "s"]  # Nouns with a space between them are English: "Knowledge Base".
-    stems = {i: stem for i in range(start) if (stem := _declined_stem(words[i].lower()))}
+    stems = {i: stem for i in range(start) if (stem := declined_stem(words[i].lower()))}
     # An adverb may stand before an adjective. After a preposition the case is fixed: "in Kraft".
     leading = [word for word in words[: min(stems, default=start)] if word.islower()]
-    if not all(stems and (_adjective_stem(word) or word == "nicht") for word in leading):
+    if not all(stems and (adjective_stem(word) or word == "nicht") for word in leading):
         return []
     given = words[max(stems)][len(stems[max(stems)]) :] if stems else ""
 
@@ -80,7 +80,7 @@ def word_class(word: str) -> str | None:
         return "verb"
     if word[0].isupper():
         return "noun"
-    return "adjective" if _adjective_stem(word) or _declined_stem(word) else None
+    return "adjective" if adjective_stem(word) or declined_stem(word) else None
 
 
 def is_adjectival(noun: str) -> bool:
@@ -89,22 +89,22 @@ def is_adjectival(noun: str) -> bool:
     if not re.search("(end|t|en|lich|ig)er$", word) or word + "s" in listed_forms(word, "de"):
         return False
     heads = (word[cut:].capitalize() for cut in compound_heads(word, "de"))
-    return (word.endswith("igender") or _declined_stem(word.lower()) is not None) and not any(
+    return (word.endswith("igender") or declined_stem(word.lower()) is not None) and not any(
         head + "s" in listed_forms(head, "de") for head in heads
     )
 
 
 def is_declined_adjective(word: str) -> bool:
     """It may be compared, or an ordinal: "größere", "nächste", "erste"."""
-    if _declined_stem(word) or _ORDINAL.fullmatch(word):
+    if declined_stem(word) or _ORDINAL.fullmatch(word):
         return True
     lemma = listed_lemma(word, "de") if _COMPARED.fullmatch(word) else None
-    return lemma is not None and lemma.islower() and _adjective_stem(lemma) is not None and not is_verb(lemma)
+    return lemma is not None and lemma.islower() and adjective_stem(lemma) is not None and not is_verb(lemma)
 
 
 def compared_forms(adjective: str, degree: Degree) -> list[str]:
     """The dictionary has those with an umlaut or another stem: "kürzer", "beste". Other words have none."""
-    if not (stem := _adjective_stem(adjective)):
+    if not (stem := adjective_stem(adjective)):
         return []
     endings = ("ere",) if degree == "comparative" else ("ste", "ßte")
     spelt_alike = (form for form in listed_forms(adjective, "de") if ("ß" in form) == ("ß" in adjective))
@@ -120,7 +120,7 @@ def compared_forms(adjective: str, degree: Degree) -> list[str]:
 
 def is_adverb(word: str) -> bool:
     """Whether it may qualify an adjective: "gemeinsam genutzte"."""
-    return word in ("nicht", "sehr") or (_adjective_stem(word) is not None and not _declined_stem(word))
+    return word in ("nicht", "sehr") or (adjective_stem(word) is not None and not declined_stem(word))
 
 
 def has_feminine_suffix(noun: str) -> bool:
@@ -168,11 +168,11 @@ def genitives(noun: str) -> list[str]:
 
 def _is_attribute(word: str, following: str) -> bool:
     """Whether a word with a capital is the adjective of a name, as in "Europäische Union"."""
-    is_before_noun = not following.islower() or bool(_declined_stem(following))
-    return is_before_noun and word.istitle() and bool(_declined_stem(word.lower()))
+    is_before_noun = not following.islower() or bool(declined_stem(following))
+    return is_before_noun and word.istitle() and bool(declined_stem(word.lower()))
 
 
-def _adjective_stem(word: str) -> str | None:
+def adjective_stem(word: str) -> str | None:
     """What an undeclined adjective or participle adds its endings to: "hoch" has "hoh"."""
     lead, hyphen, last = word.rpartition("-")
     if not (last.isalpha() and last.islower()):
@@ -191,10 +191,10 @@ def _adjective_stem(word: str) -> str | None:
     return word if _ADJECTIVE.fullmatch(last) else None
 
 
-def _declined_stem(word: str) -> str | None:
+def declined_stem(word: str) -> str | None:
     """The stem of an adjective that has an ending."""
     match = _DECLINED.fullmatch(word)
     if not match or word in ("einer", "eines", "einem", "einen", "eine"):
         return None
     lemma = listed_lemma(word, "de") or ""
-    return match[1] if match[1] in (_adjective_stem(match[1]), _adjective_stem(lemma)) else None
+    return match[1] if match[1] in (adjective_stem(match[1]), adjective_stem(lemma)) else None

@@ -37,9 +37,7 @@ _USUAL = 1 / 20
 _COMMON = 1 / 10
 _MEASURABLE = 1e-6  # The list of frequencies ends at a hundredth of this.
 _OUTWEIGHS = 5  # A plural that is written so many times as often as another is the only one.
-_CONSONANT = re.compile(
-    "(?<!e)[lnr]$|[aeiouäöü]e[lnr]$|[^aeiouylnrs]$"
-)  # After which a plural needs an ending.
+_NEEDS_ENDING = re.compile("(?<!e)[lnr]$|[aeiouäöü]e[lnr]$|[^aeiouylnrs]$")  # In its plural.
 
 
 @functools.lru_cache(maxsize=2**14)
@@ -75,7 +73,10 @@ def _is_english_plural(form: str) -> bool:
 
 def _with_usual_plural(noun: str, forms: list[str]) -> list[str]:
     """Where one plural outweighs the others, it takes their place."""
-    if not (forms and _CONSONANT.search(noun)) or (listed_lemma(noun, "de") or noun).lower() != noun.lower():
+    if (
+        not (forms and _NEEDS_ENDING.search(noun))
+        or (listed_lemma(noun, "de") or noun).lower() != noun.lower()
+    ):
         return forms
     genitives = [form for form in forms if form.endswith("s")]
     plurals = [form for form in forms if form not in genitives]

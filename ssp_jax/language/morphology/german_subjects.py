@@ -1,8 +1,9 @@
-"""Gives a German auxiliary the number of the subject that opens its sentence."""
+"""Gives a German verb the number of the subject that opens its sentence."""
 
 import re
 
 from ssp_jax.language.morphology.features import Number
+from ssp_jax.language.morphology.german_verbs import in_plural
 from ssp_jax.language.spans import Span
 
 _PAIRS = """
@@ -20,4 +21,4 @@ def with_plural_verb(text: str, subject: Span, number: Number | None) -> str:
     verb = _VERB.match(text, subject[1])
     if number != "plural" or not verb or not _SUBJECT_OPENING.fullmatch(text, 0, subject[0]):
         return text
-    return text[: verb.start(1)] + _PLURALS.get(verb[1], verb[1]) + text[verb.end(1) :]
+    return text[: verb.start(1)] + (_PLURALS.get(verb[1]) or in_plural(verb[1])) + text[verb.end(1) :]

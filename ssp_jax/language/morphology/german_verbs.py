@@ -48,10 +48,16 @@ def is_verb(word: str) -> bool:
 @functools.lru_cache(maxsize=2**14)
 def is_finite(word: str) -> bool:
     """Whether `word` may be the finite verb of a clause."""
-    # The dictionary has a participle that is also a third person as an adjective: "entrichtet".
-    lemmas = listed_lemma(word, "de"), listed_lemma(re.sub("e?t$", "en", word), "de")
-    verbs = (lemma for lemma in lemmas if lemma and is_verb(lemma))
-    return any(word in (verb, _conjugate(verb).third, *_conjugate(verb).others) for verb in verbs)
+    return any(word in (verb, _conjugate(verb).third, *_conjugate(verb).others) for verb in _verbs_of(word))
+
+
+def in_plural(word: str) -> str:
+    """A finite verb in the third person singular, in the plural. Another word stays."""
+    for verb in _verbs_of(word):
+        forms = _conjugate(verb)
+        if plural := {forms.third: verb, forms.pasts[0]: forms.pasts[1]}.get(word):
+            return plural
+    return word
 
 
 def without_preposition(phrase: str) -> str:
@@ -120,6 +126,12 @@ def zu_infinitive(verb: str) -> str:
 
 def is_particle(word: str) -> bool:
     return _PARTICLES.fullmatch(word) is not None
+
+
+def _verbs_of(form: str) -> list[str]:
+    """The dictionary has a participle that is also a third person as an adjective: "entrichtet"."""
+    lemmas = listed_lemma(form, "de"), listed_lemma(re.sub("e?t$", "en", form), "de")
+    return [lemma for lemma in lemmas if lemma and is_verb(lemma)]
 
 
 def _ends_in_verb(phrase: str) -> bool:

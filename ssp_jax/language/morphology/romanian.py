@@ -17,7 +17,7 @@ _PREPOSITIONS = frozenset({"a", "al", "cu", "de", "din", "fără", "la", "pe", "
 
 
 def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
-    first, *rest = phrase.removeprefix("a ").split(" ")
+    first, *rest = without_particles(phrase).split(" ")
     head = with_commas_below(first.lower())
     if part_of_speech in ("proper noun", "adverb") or not _inflects(first):
         return []
@@ -32,12 +32,14 @@ def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
 
 
 def declined(phrase: str) -> list[Declension]:
-    """A noun and the adjectives after it. A phrase whose first word is no noun's lemma has no declension."""
+    """A noun and the adjectives after it. Its first word must be a noun's lemma, or its bare plural."""
     first, *rest = phrase.split(" ")
     head = with_commas_below(first.lower())
     is_lemma = listed_forms(head, "ro") or not (listed_lemma(head, "ro") or _INFLECTED.search(head))
-    if not (_inflects(first) and head.isalpha() and is_lemma) or is_verb(head):
+    if not (_inflects(first) and head.isalpha()) or is_verb(head):
         return []
+    if not is_lemma:
+        return _in_plural(head, phrase)
 
     def written(form: str, gender: Gender, cell: Cell) -> str:
         return " ".join([first[0] + form[1:], *_agreeing(rest, gender, cell)])
@@ -50,8 +52,27 @@ def declined(phrase: str) -> list[Declension]:
 
 def tense_forms(phrase: str, tense: Tense) -> list[tuple[str, ...]]:
     """Of a verb, the forms that may translate this tense."""
-    verb, *rest = with_commas_below(phrase.removeprefix("a ")).split(" ")
+    verb, *rest = with_commas_below(without_particles(phrase)).split(" ")
     return [(" ".join([form, *rest]),) for form in forms_in_tense(verb, tense)] if is_verb(verb) else []
+
+
+def without_particles(verb: str) -> str:
+    """Without the "a" of its infinitive and a reflexive "se", which changes with the subject."""
+    return verb.removeprefix("a ").removeprefix("se ")
+
+
+def _in_plural(plural: str, phrase: str) -> list[Declension]:
+    """A phrase that is listed in the plural has no singular, but its articles: "condițiile generale"."""
+    lemma = listed_lemma(plural, "ro")
+    found = declensions(lemma) if lemma and not is_verb(lemma) else ()
+    return [
+        Declension(
+            gender,
+            {c: phrase[0] + f[1:] + phrase[len(plural) :] for c, f in own.items() if c.number == "plural"},
+        )
+        for gender, own in found
+        if own[Cell("plural")] == plural
+    ]
 
 
 def _inflects(word: str) -> bool:

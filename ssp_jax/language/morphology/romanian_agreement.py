@@ -16,9 +16,7 @@ from ssp_jax.language.spelling import fold
 _ALL = {"masculine": "toți", "feminine": "toate", "neuter": "toate"}
 _OBLIQUE_AFTER = re.compile("al?|ai|ale|asupra|conform|datorită|deasupra|potrivit|tuturor|împotriva|înaintea")
 # After one of these, a noun that nothing qualifies has no article. "Cu" is the exception.
-_PREPOSITION = re.compile(
-    "ca|către|de|despre|din|după|fără|la|pe|pentru|peste|prin|spre|sub|în|(?:din|în)tre"
-)
+PREPOSITION = re.compile("ca|către|de|despre|din|după|fără|la|pe|pentru|peste|prin|spre|sub|în|(?:din|în)tre")
 _HAS_ARTICLE = re.compile(r"\w\w+(?:ul|le|ii|a|lui|ei|lor)")
 _GENITIVE_AHEAD = re.compile(r" \w+(?:lui|ei|lor)\b")
 _PREDICATE = re.compile(
@@ -56,14 +54,16 @@ def _in_declension(text: str, noun: Span, declension: Declension, usage: Usage) 
     if not own:
         return []
     before = "".join(_WORDS_BEFORE.findall(text, max(start - _REACH, 0), start)[:1]).split()
-    numbers = {usage.number} if usage.number else {cell.number for cell in own}
+    numbers = (
+        {usage.number} if usage.number and Cell(usage.number) in forms else {cell.number for cell in own}
+    )
     if not (choices := after_determiner(list(map(fold, before)), numbers, gender)):
         previous = fold("".join(before[-1:]))
         is_all = previous in _ALL.values()
         cells = _without_determiner(previous, text[end:], own, usage, {"plural"} if is_all else numbers)
         choices = [([_ALL[gender]] * is_all, cell) for cell in cells]
     found = []
-    for words, cell in choices:
+    for words, cell in (choice for choice in choices if choice[1] in forms):
         first = start - sum(len(word) + 1 for word in before[len(before) - len(words) :])
         new = " ".join([*words, text[start] + forms[cell][1:]])
         new = new[0].upper() + new[1:] if text[first].isupper() else new
@@ -110,7 +110,7 @@ def _without_determiner(
     )
     if _OBLIQUE_AFTER.fullmatch(previous):
         kinds = {(True, True)}
-    elif _PREPOSITION.fullmatch(previous):
+    elif PREPOSITION.fullmatch(previous):
         kinds = {(True, False)} if _GENITIVE_AHEAD.match(rest) and usage.is_definite else kinds
         numbers = {"plural"} if previous == "dintre" and usage.number != "singular" else numbers
     elif follows_article and usage.is_possessor:

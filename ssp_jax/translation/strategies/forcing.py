@@ -23,7 +23,7 @@ from ssp_jax.translation.strategies.mending.stage import mend
 from ssp_jax.translation.strategies.omissions import lost_words
 from ssp_jax.translation.strategies.rewording import scored, with_score, with_text
 from ssp_jax.translation.strategies.spellings import Freedom
-from ssp_jax.translation.strategies.swapping import swap_nouns
+from ssp_jax.translation.strategies.swapping import swap_terms
 
 _LIST_OF_TERMS = 6  # With so many, the search is apt to get them over with, in any order.
 _CLEAR_GAIN = 2.0  # In nats.
@@ -49,7 +49,7 @@ async def _forced(draft: Draft, context: Context) -> Draft:
     """Forces the required terms, and then each suggested one that costs less than the margin."""
     terms = draft.segment.terms
     required = [i for i, term in enumerate(terms) if term.strength == "required" and term.targets]
-    swapped = await swap_nouns(draft, required, context)
+    swapped = await _swapped(draft, required, context)
     draft = swapped or await _force(draft, required, context)
     for suggested in (i for i, term in enumerate(terms) if term.strength == "suggested"):
         met = met_terms(draft, context)
@@ -60,6 +60,28 @@ async def _forced(draft: Draft, context: Context) -> Draft:
     if was_searched and not draft.is_hinted:
         draft = await _without_losses(await _with_repeats(draft, context), context)
     return await mend(draft, context)
+
+
+async def _swapped(draft: Draft, chosen: Sequence[int], context: Context) -> Draft | None:
+    """None unless swaps meet all the `chosen` terms, if need be after a search for those that none can meet.
+
+    A search for fewer unlikely words keeps the sentence in better shape.
+    """
+    judge = Judge(draft, chosen, context)
+
+    def is_complete(swapped: Draft) -> bool:
+        return not (judge.faults(swapped.best) or judge.misses_repeat(swapped.best))
+
+    swapped = await swap_terms(draft, chosen, context)
+    if swapped is draft or is_complete(swapped):
+        return None if swapped is draft else swapped
+    swappable = set(met_terms(swapped, context)) - set(met_terms(draft, context))
+    if not judge.faults(swapped.best) or not swappable:
+        return None
+    searched = await _force(draft, [i for i in chosen if i not in swappable], context)
+    searched = await mend(await _without_losses(searched, context), context)
+    swapped = await swap_terms(searched, chosen, context)
+    return swapped if is_complete(swapped) else None
 
 
 async def force_stand_ins(draft: Draft, context: Context) -> Draft:

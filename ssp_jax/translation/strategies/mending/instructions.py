@@ -9,10 +9,12 @@ import re
 
 from ssp_jax.language.clauses import german_clause_end
 from ssp_jax.language.inflection import word_class
+from ssp_jax.language.morphology import romanian, romanian_verbs
 from ssp_jax.language.morphology.french_lexicon import takes_elision
-from ssp_jax.language.morphology.french_verbs import imperative_of
+from ssp_jax.language.morphology.french_verbs import imperative_of, infinitive_of
 from ssp_jax.language.morphology.german_verbs import is_particle, main_clause_forms
 from ssp_jax.language.spans import Span
+from ssp_jax.language.spelling import fold, with_commas_below
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
@@ -23,10 +25,15 @@ from ssp_jax.translation.strategies.judging import Judge
 from ssp_jax.translation.strategies.rewording import with_likeliest, with_text
 from ssp_jax.translation.strategies.source_grammar import instruction_opening
 
-_IMPERATIVE = {"de": re.compile(r"(?:Bitte )?\w+n Sie\b"), "fr": re.compile(r"(?:Ne |N['’])?\w+e[zr]\b")}
+_IMPERATIVE = {
+    "de": re.compile(r"(?:Bitte )?\w+n Sie\b"),
+    "fr": re.compile(r"(?:Ne |N['’])?\w+e[zr]\b"),
+    "ro": re.compile(r"(?:Nu )?\w+[ţț]i\b"),
+}
+_NEGATIONS = "do not", "don't", "never"
 _CORRELATE = re.compile("da(?:r(?:an|auf|über|um)|für|von|zu)")  # "Achten Sie darauf, dass"
 _BEFORE_FRENCH_VERB = re.compile(r"(?i)(?!vous)(?:(?:veuillez|ne|pas|jamais|toujours|vous|se) |[ns]['’])*")
-_FRENCH_PLURAL = re.compile(r"\w+ez ")
+_FRENCH_PLURAL = re.compile(r"\w+ez\b")
 _FRENCH_NEGATION = re.compile(r"\b(?:pas|jamais|plus|aucune?|rien)\b")
 
 
@@ -41,10 +48,13 @@ async def open_with_verb(draft: Draft, context: Context) -> Draft:
             continue
         if language == "fr" and (mended := _as_french_imperative(term.targets[0], text, draft.free.text)):
             return with_text(draft, mended, context)
-        missing_start = _german_start if language == "de" else _french_start
+        missing_start = {"de": _german_start, "fr": _french_start, "ro": _romanian_start}[language]
         if prefix := missing_start(term.targets[0], opening, text, place):
             texts = await _continuations(prefix, draft, context)
-            texts += _exchanged(draft.free.text, prefix, term.targets[0]) if language == "de" else []
+            if language == "de":
+                texts += _exchanged(draft.free.text, prefix, term.targets[0])
+            elif language == "ro" and (own := _IMPERATIVE["ro"].match(draft.free.text)):
+                texts.append(prefix + draft.free.text[own.end() :].removeprefix("-vă"))
             return await with_likeliest(draft, texts, context)
     return draft
 
@@ -63,7 +73,9 @@ def _opening_of_instruction(term: Term, draft: Draft, context: Context) -> str |
     """None unless the term is the verb of an English instruction. A heading may well end in an infinitive."""
     source, (src_lang, _), language = draft.segment.text, context.models.languages, context.matcher.language
     is_sentence = base_language(src_lang) == "en" and source.endswith((".", "!"))
-    if not (is_sentence and term.span and word_class(term.targets[0], language) == "verb"):
+    target = term.targets[0]
+    has_verb = _romanian_verb(target) if language == "ro" else word_class(target, language) == "verb"
+    if not (is_sentence and term.span and has_verb):
         return None
     is_verb = possible_parts_of_speech(source, term.span, "en") == {"verb"}
     return (
@@ -96,16 +108,32 @@ def _exchanged(free: str, prefix: str, verb: str) -> list[str]:
 def _as_french_imperative(verb: str, text: str, free: str) -> str | None:
     """An infinitive instructs too, but not among imperatives: "Saisir un nom et cliquez sur OK"."""
     is_mixed = text.startswith(f"{verb.capitalize()} ") and _FRENCH_PLURAL.match(free)
-    finite = imperative_of(verb) if is_mixed and " " not in verb and "'" not in verb else None
-    return finite.capitalize() + text[len(verb) :] if finite else None
+    if not (is_mixed and (finite := imperative_of(verb))):
+        return None
+    pronoun, infinitive, _ = verb.partition(infinitive_of(verb))
+    return finite.capitalize() + "-vous" * bool(pronoun) + text[len(pronoun + infinitive) :]
 
 
 def _french_start(verb: str, opening: str, text: str, place: Span) -> str | None:
     finite = imperative_of(verb)
-    is_negated = opening in ("do not", "don't", "never")
+    is_negated = opening in _NEGATIONS
     is_in_place = _BEFORE_FRENCH_VERB.fullmatch(text, 0, place[0])
     if not finite or (is_in_place and (not is_negated or _FRENCH_NEGATION.search(text))):
         return None
     if not is_negated:
         return finite.capitalize()
     return ("N'" if takes_elision(finite) else "Ne ") + finite + (" jamais" if opening == "never" else " pas")
+
+
+def _romanian_verb(phrase: str) -> str | None:
+    verb = with_commas_below(romanian.without_particles(phrase).partition(" ")[0])
+    return verb if romanian_verbs.is_verb(verb) else None
+
+
+def _romanian_start(verb: str, opening: str, text: str, place: Span) -> str | None:
+    """A model that copies the infinitive seems to address a friend: "Amesteca sosul"."""
+    finite = romanian_verbs.conjugation(_romanian_verb(verb) or verb).polite
+    pronoun = "vă" * verb.removeprefix("a ").startswith("se ")
+    words = ("Nu", pronoun, finite) if opening in _NEGATIONS else (finite.capitalize(), pronoun)
+    prefix = (" " if opening in _NEGATIONS else "-").join(filter(None, words))
+    return None if opening in ("please", "always") or fold(text).startswith(fold(prefix)) else prefix

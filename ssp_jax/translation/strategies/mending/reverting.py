@@ -12,9 +12,10 @@ from ssp_jax.translation.context import Context
 from ssp_jax.translation.draft import Draft
 from ssp_jax.translation.strategies.copying import copied_words
 from ssp_jax.translation.strategies.judging import Judge
-from ssp_jax.translation.strategies.rewording import with_likeliest
+from ssp_jax.translation.strategies.rewording import with_likeliest, with_text
 
 _NEAR = 2  # In words. Those so close to a term may agree with it.
+_FINAL_STOP = re.compile(r"\s?[.?!:]\Z")
 
 
 async def revert_far_changes(draft: Draft, context: Context) -> Draft:
@@ -34,3 +35,10 @@ async def revert_far_changes(draft: Draft, context: Context) -> Draft:
     if chosen == forced or judge.faults(reverted) > judge.faults(draft.best) or judge.is_damaged(reverted):
         return draft
     return await with_likeliest(draft, [text, reverted.text], context)
+
+
+def restore_final_stop(draft: Draft, context: Context) -> Draft:
+    """A search that has run out of length may end right after its last term."""
+    stop, text = _FINAL_STOP.search(draft.free.text), draft.best.text
+    is_lost = stop and text[-1:].isalnum() and _FINAL_STOP.search(draft.segment.text)
+    return with_text(draft, text + stop[0], context) if stop and is_lost else draft

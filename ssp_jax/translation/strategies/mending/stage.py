@@ -22,7 +22,7 @@ from ssp_jax.translation.strategies.mending.hyphens import close_compounds
 from ssp_jax.translation.strategies.mending.instructions import open_with_verb
 from ssp_jax.translation.strategies.mending.labels import write_labels
 from ssp_jax.translation.strategies.mending.linking import link_compounds
-from ssp_jax.translation.strategies.mending.reverting import revert_far_changes
+from ssp_jax.translation.strategies.mending.reverting import restore_final_stop, revert_far_changes
 from ssp_jax.translation.strategies.mending.verb_order import place_verbs
 from ssp_jax.translation.strategies.rewording import scored
 
@@ -56,7 +56,7 @@ async def _reworded(draft: Draft, context: Context) -> Draft:
     draft = write_labels(elide(draft, context), context)
     for reword in place_verbs, open_with_verb, add_complements, join_compounds:
         draft = await reword(draft, context)
-    return close_compounds(link_compounds(draft, context), context)
+    return restore_final_stop(close_compounds(link_compounds(draft, context), context), context)
 
 
 def _changed_opening(before: Draft, after: Draft, context: Context) -> str:

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ssp_jax.language.dictionary import listed_lemma
-from ssp_jax.language.inflection import inflected_forms, word_class
-from ssp_jax.language.morphology import german, german_agreement
+from ssp_jax.language.dictionary import lemmatize, listed_lemma
+from ssp_jax.language.inflection import inflected_forms, plural_forms, word_class
+from ssp_jax.language.morphology import german, german_agreement, german_plurals
 from ssp_jax.language.morphology.features import Gender
 from ssp_jax.language.morphology.german_declension import CONTRACTIONS, GOVERNED
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
@@ -44,6 +44,8 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     """The translations that may be right, or none if the phrase is not in question."""
     text = _with_small_adjective(term, place, draft)
     found = german_noun(term, place, text)
+    if not found and not is_unchanged(place, draft) and (plurals := _in_plural(term, place, text)):
+        return plurals
     if not found:
         return _declined_attributes(term, place, text, draft.segment.text) if src_lang == "en" else []
     (start, end), lemma, gender = found
@@ -77,6 +79,19 @@ async def decline_other_nouns(draft: Draft, context: Context) -> Draft:
         if is_new and not (_MORE_NOUN.match(text, span[1]) or any(overlap(span, term) for term in terms)):
             draft = await with_likeliest(draft, german_agreement.with_own_gender(text, span), context)
     return draft
+
+
+def _in_plural(term: Term, place: Span, text: str) -> list[str]:
+    """An entry that is listed in the plural still has a dative, and a verb: "von den Umsatzerlösen"."""
+    noun, end = term.targets[0].rpartition(" ")[2], place[1]
+    lemma, start = lemmatize(noun, "de"), end - len(noun)
+    is_whole = text.endswith(noun, 0, end) and not (start_of_word(text, start) or rest_of_word(text, end))
+    if not is_whole or _MORE_NOUN.match(text, end) or noun not in plural_forms(lemma, "de"):
+        return []
+    if german_plurals.may_be_singular(noun, lemma):
+        return []
+    text = with_plural_verb(text, (start, end), "plural")
+    return german_agreement.agreeing(text, (start, end), lemma, "plural")
 
 
 def _declined_attributes(term: Term, place: Span, text: str, source: str) -> list[str]:

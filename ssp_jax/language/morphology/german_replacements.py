@@ -1,49 +1,30 @@
-"""Replaces a noun of a German or French sentence by another, in its number and its case.
+"""Replaces a German noun or adjective in its sentence by another, in the same form.
 
 The words around it are left as they are. Each function gives None where those could not be made to agree.
 """
 
 import re
-from typing import NamedTuple
 
 from ssp_jax.language.dictionary import by_frequency, listed_lemma
 from ssp_jax.language.inflection import is_noun_phrase, plural_forms
 from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology import german, german_plurals
-from ssp_jax.language.morphology.features import Gender, Number
-from ssp_jax.language.morphology.french_lexicon import is_noun, noun_features
-from ssp_jax.language.morphology.german_declension import GOVERNED
+from ssp_jax.language.morphology.features import Noun, Number
+from ssp_jax.language.morphology.german_declension import ADJECTIVE_ENDING, GOVERNED
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
 from ssp_jax.language.morphology.german_links import as_first_part
 from ssp_jax.language.morphology.german_phrases import opening_of
+from ssp_jax.language.morphology.german_verbs import is_verb, participle_of
 from ssp_jax.language.spans import Span
+from ssp_jax.language.spelling import with_capital_of
 from ssp_jax.language.words import rest_of_word, start_of_word
 
 _POSSESSIVE = re.compile(r"\b(?:dessen|deren|(?:sein|ihr)(?:e[mnrs]?)?) \w")
+_BEFORE_NOUN = re.compile(r"(?:(?:,| und| oder)? [a-zäöüß]+e[mnrs]?)* (?!Sie\b)[A-ZÄÖÜ]")
 _NAME = re.compile(r"/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
 
-class Noun(NamedTuple):
-    phrase: str
-    number: Number | None  # That of its source.
-    gender: Gender | None  # As the glossary states it.
-
-
-def in_french(text: str, own: Span, new: Noun) -> str | None:
-    """Only for the same gender, since adjectives and participles show it anywhere in the sentence."""
-    (start, end), head = own, rest_of_word(text, own[0])
-    if not is_noun(head) or text.endswith("-", 0, start) or text.startswith("-", end):
-        return None
-    features = {each for each in noun_features(head) if new.number in (None, each.number)}
-    for form in new.phrase, *plural_forms(new.phrase, "fr"):
-        listed = noun_features(rest_of_word(form, 0))
-        fitting = {each._replace(gender=new.gender or each.gender) for each in listed}
-        if len({each.gender for each in features | fitting}) == 1 and features & fitting:
-            return text[:start] + (form[0].upper() + form[1:] if head.istitle() else form) + text[end:]
-    return None
-
-
-def in_german(text: str, own: Span, new: Noun) -> str | None:
+def with_noun(text: str, own: Span, new: Noun) -> str | None:
     """A part of a compound is joined to the others by a hyphen."""
     (start, end), (noun, number, gender) = own, new
     lead, rest = start_of_word(text, start), rest_of_word(text, end)
@@ -52,7 +33,8 @@ def in_german(text: str, own: Span, new: Noun) -> str | None:
         return None
     is_one_word = len(words) == 1 and " " not in noun
     # It must not end in "Querformatformat".
-    is_doubled = any(len(part) > 2 and part.strip("-s").lower() in noun.lower() for part in (lead, rest))
+    others = (part.strip("-s").removesuffix("n").lower() for part in (lead, rest) if len(part) > 2)
+    is_doubled = any(part in noun.lower() for part in others)
     if (lead or rest) and (is_doubled or not is_one_word):
         return None
     before = text[:start] + "-" * (lead[-1:] not in ("", "-"))
@@ -67,6 +49,22 @@ def in_german(text: str, own: Span, new: Noun) -> str | None:
         may_agree = has_case and not _POSSESSIVE.search(text, end)
     form = _declined_like(written, lemma, noun, number, has_case=has_case) if may_agree else None
     return form and before + (form[0].upper() + form[1:] if start == 0 else form) + text[end:]
+
+
+def with_adjective(text: str, own: Span, new: str) -> str | None:
+    """A verb stands for its participle, which replaces only an attribute."""
+    (start, end), word = own, text[slice(*own)]
+    adjective = participle_of(new) if is_verb(new) else new
+    stem = german.adjective_stem(adjective.rpartition(" ")[2])
+    if not stem or start_of_word(text, start) or rest_of_word(text, end) or (start and not word.islower()):
+        return None
+    if german.declined_stem(word.lower()) and _BEFORE_NOUN.match(text, end):
+        form = re.sub("[^ ]+$", stem + ADJECTIVE_ENDING.findall(word)[0], adjective)
+    elif german.is_adverb(word) and not (is_verb(new) or is_verb(listed_lemma(word, "de") or "")):
+        form = adjective
+    else:
+        return None
+    return text[:start] + with_capital_of(word, form) + text[end:]
 
 
 def _ends_in_its_noun(words: list[str]) -> bool:
@@ -105,7 +103,8 @@ def _declined_like(
             return None
         return plurals[-1] if shows_case and written.endswith("n") else plurals[0]
     may_be_singular = written == lemma or german_plurals.may_be_singular(written, lemma)
-    if not may_be_singular or (german_plurals.may_be_weak(head) and not has_case):
+    needs_case = german_plurals.may_be_weak(head) or (written != lemma and written.endswith("s"))
+    if not may_be_singular or (needs_case and not has_case):
         return None
     if written == lemma or not written.endswith("s") or genders_of(head) == {"feminine"}:
         return noun
