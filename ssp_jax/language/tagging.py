@@ -66,14 +66,13 @@ _AFTER_PARTICLE = (_PREPOSITIONS | _SUBORDINATORS) - {"of", "that", "which"} | _
     r"again and every first now or \w+ly"
 )
 _SECOND_PREPOSITION = re.compile(r" (?:and|or) \w+ (?:the|an?) ")  # "the value in and around the table"
-_SPLIT_VERB = re.compile(
-    rf"\b(?=(\w+) (?:{'|'.join(_OBJECTS)}|(?:{'|'.join(_DETERMINERS)})(?: [\w-]+){{1,3}}?) "
-    rf"({'|'.join(PARTICLES)})(?:\s*[,.;:!?)]|\Z| (?:{'|'.join(_AFTER_PARTICLE)})\b))"
-)
+_END_OF_VERB = rf"(?:\s*[,.;:!?)]|\Z| (?:{'|'.join(_AFTER_PARTICLE)})\b)"
+_SHORT_OBJECT = rf"{'|'.join(_OBJECTS)}|(?:{'|'.join(_DETERMINERS)})(?: [\w-]+){{1,3}}?"
+_SPLIT_VERB = re.compile(rf"\b(?=(\w+) (?:{_SHORT_OBJECT}) ({'|'.join(PARTICLES)}){_END_OF_VERB})")
 # With a phrase in the particle's place. Before any other than "into", a bare noun is seldom an object.
 _SPLIT_IDIOM = re.compile(
-    rf"\b(?=(\w+) (?:{'|'.join(_OBJECTS)}|(?:{'|'.join(_DETERMINERS)})(?: [\w-]+){{1,4}}?"
-    r"|\w+(?: \w+)?(?= into)) ((?:into|out of|in|on|at|under) \w+|available|public)\b)"
+    rf"\b(?=(\w+) (?:{_SHORT_OBJECT}|\w+(?: \w+)?(?= into)) "
+    rf"((?:into|out of|in|on|at|under) \w+|available|public)(?:{_END_OF_VERB}|(?<=available) to ))"
 )
 
 _FRENCH_DETERMINERS = _words("un une des du au aux cet cette ces mon ma mes son sa ses votre vos notre nos")

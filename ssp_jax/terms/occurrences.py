@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import functools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ssp_jax.language import lemmas
@@ -72,7 +73,8 @@ class InflectedFinder(ExactFinder):
         if not units:
             return []
         if part_of_speech == "noun" and is_also_noun(target, self._language):  # "Il peut" has no "pouvoir".
-            nouns = (form[0] for form in inflected_forms(target, self._language, "noun"))
+            words = {target, re.sub("er$", "ère", target)}
+            nouns = {form[0] for word in words for form in inflected_forms(word, self._language, "noun")}
             return sorted(span for noun in nouns for span in ExactFinder.find(self, noun, text, None))
         forms, positions = self._forms(target, part_of_speech), self._positions(text)
         spans: set[Span] = set()

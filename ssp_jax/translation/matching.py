@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 import unicodedata
 
 from ssp_jax.checks.prose import parse_line
@@ -41,7 +42,9 @@ def find_terms(line: Line, request: Request, context: Context) -> Line:
         applied, set_aside = choose_entries(line.text, src_lang, matches, tgt_lang)
         terms = sorted([*applied, *(each.term for each in set_aside)], key=lambda term: term.span or (0, 0))
     declined = {i: each for each in set_aside for i, term in enumerate(terms) if term is each.term}
-    terms = [without_demands(term) if i in declined else term for i, term in enumerate(terms)]
+    terms = [
+        without_demands(term) if i in declined else _with_tidy_targets(term) for i, term in enumerate(terms)
+    ]
     lemmas = request.options.source_lemmas is not False
     mentions = find_mentions([*terms, *line.stand_ins], unplaced, line.text, src_lang, lemmas=lemmas)
     return dataclasses.replace(line, terms=terms, declined=declined, mentions=mentions)
@@ -49,6 +52,13 @@ def find_terms(line: Line, request: Request, context: Context) -> Line:
 
 def without_demands(term: Term) -> Term:
     return dataclasses.replace(term, targets=(), forbidden=(), forms=())
+
+
+def _with_tidy_targets(term: Term) -> Term:
+    """A program may build a term with spaces that the readers of files would have removed."""
+    tidy = {target: re.sub("  +", " ", target.strip()) for target in term.targets}
+    genders = tuple((tidy.get(target, target), gender) for target, gender in term.genders)
+    return dataclasses.replace(term, targets=tuple(tidy.values()), genders=genders)
 
 
 def _placed(given: list[Term], line: Line, request: Request, src_lang: str) -> list[Term]:

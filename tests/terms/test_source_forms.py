@@ -38,6 +38,9 @@ def matched(terms, text, languages=("en", "de"), lemmas=True):
         ("take into account", "berücksichtigen", "It takes all known risks into account.", ["takes"]),
         ("take into account", "berücksichtigen", "Take costs into account.", ["Take"]),
         ("make available", "bereitstellen", "We made the data available to all.", ["made"]),
+        ("make public", "veröffentlichen", "Make a new public key.", []),
+        ("change in control", "Kontrollwechsel", "Change the password in control panel.", []),
+        ("put in order", "ordnen", "Put the lid back in order to start.", []),
         ("put in place", "einrichten", "They put pumps in place of valves.", []),
     ],
 )

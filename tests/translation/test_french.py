@@ -153,3 +153,9 @@ def test_a_noun_that_is_a_verb_too_is_not_met_by_the_verb():
     outputs = ["Ils ont un remboursement.", "Ils ont un avoir."]
     found, _ = translate_line("They get a refund.", outputs, Term("refund", ("avoir",)), tgt_lang="fr")
     assert (found.text, found.terms[0].found) == (outputs[1], "avoir")
+
+
+def test_such_a_noun_keeps_its_feminine():
+    free = "Elle est la conseillère."
+    found, _ = translate_line("She is the advisor.", [free], Term("advisor", ("conseiller",)), tgt_lang="fr")
+    assert (found.text, found.terms[0].how) == (free, "unaided")

@@ -225,7 +225,17 @@ def test_a_compound_that_the_free_translation_had_as_one_word_stays_one(free, fo
          "Es kommt von den Umsatzerlösen."),
         ("The revenue rose by half.", "Der Umsatz stieg um die Hälfte.",
          "Die Umsatzerlöse stieg um die Hälfte.", "Die Umsatzerlöse stiegen um die Hälfte."),
+        ("Everybody knows the revenue.", "Den Umsatz kennt jeder hier.", "Die Umsatzerlöse kennt jeder hier.",
+         "Die Umsatzerlöse kennt jeder hier."),
+        ("The revenue in nearly all shops rose.", "Die Einnahmen fast aller Läden stiegen.",
+         "Die Umsatzerlöse fast aller Läden stiegen.", "Die Umsatzerlöse fast aller Läden stiegen."),
     ],
 )  # fmt: skip
 def test_an_entry_in_the_plural_has_its_dative_and_a_plural_verb(source, free, forced, right):
     assert with_entry(source, "revenue=Umsatzerlöse", [free, forced]) == right
+
+
+def test_spare_spaces_in_a_target_are_ignored():
+    outputs = ["Wir wollen einen Bericht.", "Wir wollen einen technischen Namen."]
+    found, _ = translate_line("We want a title.", outputs, Term("title", (" technischer  Name ",)))
+    assert (found.text, found.terms[0].met) == (outputs[1], True)

@@ -81,6 +81,8 @@ def test_an_entry_in_the_plural_takes_its_article():
          "Nu goliți uleiul."),
         ("Log in now.", ("log in", "se autentifica"), "Intrați acum.", "Se autentifica acum.",
          "Autentificați-vă acum."),
+        ("Remember it.", ("remember", "ține minte"), "Memorați data.", "Ține minte data.",
+         "Ține minte data."),
     ],
 )  # fmt: skip
 def test_an_instruction_opens_with_the_polite_imperative(source, term, free, forced, right):

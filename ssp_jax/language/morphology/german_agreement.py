@@ -22,6 +22,7 @@ from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary
 from ssp_jax.language.morphology.german_phrases import JOINTS, Opening, opening_of
 from ssp_jax.language.morphology.german_verbs import is_verb
 from ssp_jax.language.spans import Span
+from ssp_jax.language.spelling import with_capital_of
 
 # As in "einer der Schalter", where it has the gender of the plural noun.
 _PARTITIVE = re.compile(
@@ -162,7 +163,7 @@ def _written(opening: Opening, given: str, determiners: dict[Cell, str], cell: C
         word if word in JOINTS else ADJECTIVE_ENDING.sub(ending, word) for word in opening.adjectives
     ]
     words = "".join(f"{word} " for word in (lead, *opening.adverbs, *adjectives) if word)
-    return words[:1].upper() + words[1:] if given[:1].isupper() else words
+    return with_capital_of(given, words)
 
 
 def _declined(lemma: str, written: str, plural: str, cell: Cell, determiners: dict[Cell, str]) -> str:

@@ -99,13 +99,14 @@ SEVERAL = "Erbe Heide Junge Kiefer Laster Leiter Messer Partikel Service Steuer"
 ONLY_PLURAL = "Daten Eltern Ferien Finanzen Kosten Leute Masern Pocken Röteln Spesen"
 # The dictionary gives their plurals to other words, lacks them, or has wrong ones.
 OTHER_FORMS = """
-Akt Akte Akten Aktes, Bau Bauten Baus, Bett Betten Bettes, Dosis Dosen, Erlass Erlasse Erlassen Erlasses,
-Etikett Etiketten Etiketts, Fach Fächer Fächern Fachs, Genom Genome Genomen Genoms,
-Gewürz Gewürze Gewürzen Gewürzes, Glied Glieder Gliedern Gliedes, Herr Herren Herrn,
-Index Indizes Indexe Indexes, Lohn Löhne Löhnen Lohns, Match Matches, Matrix Matrizen, Membran Membranen,
-Muskel Muskeln Muskels, Nerv Nerven Nervs, Nut Nuten, Original Originale Originalen Originals,
-Ort Orte Orten Ortes Orts, Patch Patches, Pedal Pedale Pedalen Pedals, Pol Pole Polen Pols, Schuld Schulden,
-Stachel Stacheln Stachels, Stadium Stadien Stadiums, Stau Staus, Strahl Strahlen Strahls,
-Studium Studien Studiums, Switch Switches, Term Terme Termen Terms, Umbau Umbauten Umbaus,
-Werkstatt Werkstätten, Zuschuss Zuschüsse Zuschüssen Zuschusses
+Akt Akte Akten Aktes, Bank Banken Bänke Bänken, Bau Bauten Baus, Bett Betten Bettes, Dosis Dosen,
+Erlass Erlasse Erlassen Erlasses, Etikett Etiketten Etiketts, Fach Fächer Fächern Fachs,
+Genom Genome Genomen Genoms, Gewürz Gewürze Gewürzen Gewürzes, Glied Glieder Gliedern Gliedes,
+Herr Herren Herrn, Index Indizes Indexe Indexes, Lohn Löhne Löhnen Lohns, Match Matches, Matrix Matrizen,
+Membran Membranen, Muskel Muskeln Muskels, Nerv Nerven Nervs, Nut Nuten,
+Original Originale Originalen Originals, Ort Orte Orten Ortes Orts, Patch Patches,
+Pedal Pedale Pedalen Pedals, Pol Pole Polen Pols, Schuld Schulden, Stachel Stacheln Stachels,
+Stadium Stadien Stadiums, Start Starts, Stau Staus, Strahl Strahlen Strahls, Studium Studien Studiums,
+Switch Switches, Term Terme Termen Terms, Umbau Umbauten Umbaus, Werkstatt Werkstätten,
+Zuschuss Zuschüsse Zuschüssen Zuschusses
 """

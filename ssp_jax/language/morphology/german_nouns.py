@@ -45,26 +45,54 @@ def declined_noun(noun: str) -> tuple[str, ...]:
     """The other forms of a single word, the commonest first."""
     if noun in _OTHER_FORMS or FEMININE_SUFFIX.search(noun):
         return tuple(_OTHER_FORMS.get(noun) or _guessed_noun_forms(noun))
-    found = _listed_noun_forms(noun)
-    for cut in compound_heads(noun, "de"):
-        if (listed := _listed_noun_forms(head := noun[cut:].capitalize())) is not None:
-            possible, usual = (
-                [noun[:cut] + form.lower() for form in each] for each in (listed, declined_noun(head))
-            )
-            # The dictionary often has only some forms of a compound.
-            if found is None or (found and set(found) <= {*possible, *usual}):
-                found = list(dict.fromkeys(usual + [form for form in possible if frequency(form, "de")]))
-            break
-    found = _with_usual_plural(noun, _guessed_noun_forms(noun) if found is None else found)
+    listed = _listed_noun_forms(noun)
+    found = _inherited(noun, listed)
+    if found is None:
+        found = _with_usual_plural(noun, _guessed_noun_forms(noun) if listed is None else listed)
+    elif any(frequency(form, "de") > _MEASURABLE / 5 for form in found if not form.endswith("s")):
+        # The last part may be chance: a "Faktor" is no "Tor".
+        found = _with_usual_plural(noun, found)
     if noun + "s" in found and len(re.findall("[aeiouäöü]+", noun.lower())) > 1:
         found = [form for form in found if form != noun + "es"]  # Stilted in all but short words.
     return tuple(found)
 
 
 def has_plural_in_s(noun: str) -> bool:
-    """Whether its form in -s is too common for a genitive, or is English, alone or as its last part."""
-    words = [noun, *(noun[cut:] for cut in compound_heads(noun, "de"))]
-    return _share(noun, noun + "s") > _COMMON or any(map(_is_english_plural, (f"{word}s" for word in words)))
+    """Whether its form in -s is English, or too common for a genitive, alone or as its last part."""
+    return any(
+        declined_noun(word) == (word + "s",)
+        and not word.endswith(("ium", "kum", "tum"))
+        and (_is_english_plural(word + "s") or is_common(word + "s", word))
+        for word in (noun, _last_part(noun) or noun)
+    )
+
+
+def is_common(form: str, noun: str) -> bool:
+    """Whether it is written so often that it is more than a genitive or an old dative."""
+    return frequency(form, "de") > _COMMON * frequency(noun, "de")
+
+
+def _last_part(noun: str) -> str | None:
+    parts = (noun[cut:].capitalize() for cut in compound_heads(noun, "de"))
+    return next((part for part in parts if _listed_noun_forms(part) is not None), None)
+
+
+def _inherited(noun: str, listed: list[str] | None) -> list[str] | None:
+    """The forms of a compound's last part. The dictionary often has only some of them for the compound."""
+    if not (head := _last_part(noun)):
+        return None
+    possible, usual = (
+        [noun[: -len(head)] + form.lower() for form in forms]
+        for forms in (_listed_noun_forms(head) or (), declined_noun(head))
+    )
+    if listed is not None and not (listed and set(listed) <= {*possible, *usual}):
+        return None
+    # Of "Banken" and "Bänke", a "Datenbank" has one.
+    changed = [form for form in usual if not form.startswith(noun)]
+    plain = [form for form in usual if form not in changed and not form.endswith("s")]
+    rarer, commoner = sorted((changed, plain), key=lambda forms: sum(frequency(form, "de") for form in forms))
+    is_settled = any(frequency(form, "de") for form in commoner)
+    return [form for form in usual if not (is_settled and form in rarer)]
 
 
 def _is_english_plural(form: str) -> bool:
@@ -98,7 +126,7 @@ def _weight(plural: str, plurals: list[str]) -> float:
     own = frequency(plural, "de")
     if not (plural.endswith("n") and plural[:-1] in plurals):
         return own
-    return max(frequency(plural[:-1], "de"), 0 if _has_verb(plural[:-2]) else own / 2)
+    return max(frequency(plural[:-1], "de"), 0 if listed_lemma(plural.lower(), "de") else own / 2)
 
 
 def _has_verb(stem: str) -> bool:

@@ -2,16 +2,14 @@
 
 import re
 
-from ssp_jax.language.dictionary import frequency
 from ssp_jax.language.morphology import german
 from ssp_jax.language.morphology.german_genders import genders_of
-from ssp_jax.language.morphology.german_nouns import has_plural_in_s
+from ssp_jax.language.morphology.german_nouns import has_plural_in_s, is_common
 
 _WITHOUT_ENDING = re.compile(
     "(?i)([aeiouäöüy].*([^ie]e[lnr]|[^t]ier)|eier|yer|lein|(^|...)ge[^aeiou].*[aeiouäöü].*e)$"
 )
 _BEFORE_S = re.compile("([^aeä]u|[^e]i|[aoyé]|ee|ing|ment)$")
-_COMMON = 1 / 10  # Of the frequency of a noun. Its genitive is rarer.
 
 
 def plurals(phrase: str, inflected: list[str]) -> list[str]:
@@ -38,10 +36,10 @@ def is_same_in_plural(noun: str) -> bool:
         return False
     if noun.endswith("e"):
         return genders == {"neuter"} or noun + "s" in forms
-    is_common = {form: frequency(form, "de") > _COMMON * frequency(noun, "de") for form in forms}
     if forms == [noun + "s"] and not noun.endswith("n"):
-        return not (is_common[noun + "s"] or noun.endswith("ier"))
-    return all(form.startswith(noun) for form in forms) and not is_common.get(noun + "e")
+        return not (is_common(noun + "s", noun) or noun.endswith("ier"))
+    takes_e = noun + "e" in forms and (noun.endswith("ier") or is_common(noun + "e", noun))
+    return all(form.startswith(noun) for form in forms) and not takes_e
 
 
 def may_be_singular(form: str, noun: str) -> bool:

@@ -16,9 +16,13 @@ _SUBJECT_OPENING = re.compile(r"(?:Die|Diese|Alle|Beide|Ihre|Unsere) (?:[a-zäö
 _VERB = re.compile(r" (\w+) (?!(?:er|sie|es|man|ich|der|die|das|eine?|[A-ZÄÖÜ]\w+)\b)")
 
 
-def with_plural_verb(text: str, subject: Span, number: Number | None) -> str:
-    """A model that does not know a noun takes "Die Erwerber" for a feminine."""
+def with_plural_verb(text: str, subject: Span, number: Number | None, *, is_sure: bool = False) -> str:
+    """A model that does not know a noun takes "Die Erwerber" for a feminine.
+
+    Any verb but an auxiliary changes only if the source `is_sure` to have the noun as its subject.
+    """
     verb = _VERB.match(text, subject[1])
     if number != "plural" or not verb or not _SUBJECT_OPENING.fullmatch(text, 0, subject[0]):
         return text
-    return text[: verb.start(1)] + (_PLURALS.get(verb[1]) or in_plural(verb[1])) + text[verb.end(1) :]
+    plural = _PLURALS.get(verb[1]) or (in_plural(verb[1]) if is_sure else verb[1])
+    return text[: verb.start(1)] + plural + text[verb.end(1) :]

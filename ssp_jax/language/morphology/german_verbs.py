@@ -53,7 +53,7 @@ def is_finite(word: str) -> bool:
 
 def in_plural(word: str) -> str:
     """A finite verb in the third person singular, in the plural. Another word stays."""
-    for verb in _verbs_of(word):
+    for verb in _verbs_of(word) if listed_lemma(word, "de") != word else ():  # "Fast" is no verb.
         forms = _conjugate(verb)
         if plural := {forms.third: verb, forms.pasts[0]: forms.pasts[1]}.get(word):
             return plural

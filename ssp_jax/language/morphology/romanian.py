@@ -6,7 +6,7 @@ from ssp_jax.language.dictionary import by_frequency, listed_forms, listed_lemma
 from ssp_jax.language.morphology.features import Gender, Tense
 from ssp_jax.language.morphology.romanian_adjectives import adjective_of
 from ssp_jax.language.morphology.romanian_nouns import Cell, Declension, declensions
-from ssp_jax.language.morphology.romanian_verbs import forms_in_tense, is_verb, usual_forms
+from ssp_jax.language.morphology.romanian_verbs import conjugation, forms_in_tense, is_verb, usual_forms
 from ssp_jax.language.spelling import with_commas_below
 
 # Vocatives, negated gerunds, forms that need a clitic, and the literary past tenses.
@@ -17,7 +17,7 @@ _PREPOSITIONS = frozenset({"a", "al", "cu", "de", "din", "fără", "la", "pe", "
 
 
 def forms(phrase: str, part_of_speech: str | None) -> list[tuple[str, ...]]:
-    first, *rest = without_particles(phrase).split(" ")
+    first, *rest = _without_particles(phrase).split(" ")
     head = with_commas_below(first.lower())
     if part_of_speech in ("proper noun", "adverb") or not _inflects(first):
         return []
@@ -52,11 +52,20 @@ def declined(phrase: str) -> list[Declension]:
 
 def tense_forms(phrase: str, tense: Tense) -> list[tuple[str, ...]]:
     """Of a verb, the forms that may translate this tense."""
-    verb, *rest = with_commas_below(without_particles(phrase)).split(" ")
+    verb, *rest = with_commas_below(_without_particles(phrase)).split(" ")
     return [(" ".join([form, *rest]),) for form in forms_in_tense(verb, tense)] if is_verb(verb) else []
 
 
-def without_particles(verb: str) -> str:
+def polite_imperative(phrase: str, *, is_negated: bool = False) -> str | None:
+    """As it opens a sentence. None for anything but a single verb, which may be reflexive."""
+    verb = with_commas_below(_without_particles(phrase))
+    if not (verb.isalpha() and is_verb(verb)):
+        return None
+    finite, is_reflexive = conjugation(verb).polite, "se" in phrase.split(" ")
+    return f"Nu {'vă ' * is_reflexive}{finite}" if is_negated else finite.capitalize() + "-vă" * is_reflexive
+
+
+def _without_particles(verb: str) -> str:
     """Without the "a" of its infinitive and a reflexive "se", which changes with the subject."""
     return verb.removeprefix("a ").removeprefix("se ")
 

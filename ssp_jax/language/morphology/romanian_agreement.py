@@ -11,7 +11,7 @@ from ssp_jax.language.morphology.romanian_determiners import after_determiner
 from ssp_jax.language.morphology.romanian_nouns import Cell, Declension
 from ssp_jax.language.morphology.romanian_verbs import conjugation, is_verb
 from ssp_jax.language.spans import Span
-from ssp_jax.language.spelling import fold
+from ssp_jax.language.spelling import fold, with_capital_of
 
 _ALL = {"masculine": "toți", "feminine": "toate", "neuter": "toate"}
 _OBLIQUE_AFTER = re.compile("al?|ai|ale|asupra|conform|datorită|deasupra|potrivit|tuturor|împotriva|înaintea")
@@ -66,7 +66,7 @@ def _in_declension(text: str, noun: Span, declension: Declension, usage: Usage) 
     for words, cell in (choice for choice in choices if choice[1] in forms):
         first = start - sum(len(word) + 1 for word in before[len(before) - len(words) :])
         new = " ".join([*words, text[start] + forms[cell][1:]])
-        new = new[0].upper() + new[1:] if text[first].isupper() else new
+        new = with_capital_of(text[first], new)
         new = text[first:end] if fold(new) == fold(text[first:end]) else new
         lead = _PARTITIVE.sub(r"\1a" if gender == "feminine" else r"\1ul", text[:first])
         lead = _CONTRACTING.sub(r"\1tr-", lead) if words[:1] in (["un"], ["o"]) else lead

@@ -17,9 +17,10 @@ from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import fold, with_capital_of
 from ssp_jax.language.words import rest_of_word
 
-# Pronouns, possessives and the articles of a genitive, which may stand anywhere after their noun.
+# Pronouns, possessives and the articles of a genitive, and the verbs that a predicate follows.
 _SHOWS_GENDER = re.compile(
     r"al|ale|ai|îl|îi|le|el|ea|ei|ele|său|sa|săi|sale|aces\w+a|aceasta|ce[al]|ce(?:i|le)"
+    "|este|e|sunt|erau?|fost|fie?|devin\\w*|devenit|rămân\\w*|rămas|pare?"
 )
 _CLITIC = re.compile(r"\b(?:l-|(?:[șş]i|să) o )|-[lo]\b")
 _ARTICLE = re.compile("ul(?:ui)?$")

@@ -73,8 +73,10 @@ async def _swapped(draft: Draft, chosen: Sequence[int], context: Context) -> Dra
         return not (judge.faults(swapped.best) or judge.misses_repeat(swapped.best))
 
     swapped = await swap_terms(draft, chosen, context)
-    if swapped is draft or is_complete(swapped):
-        return None if swapped is draft else swapped
+    if swapped is draft:
+        return None
+    if is_complete(swapped):
+        return swapped
     swappable = set(met_terms(swapped, context)) - set(met_terms(draft, context))
     if not judge.faults(swapped.best) or not swappable:
         return None

@@ -47,6 +47,7 @@ _MOST_PRONOUNS = 3
 _DEFINITE = frozenset({"the", "my", "your", "his", "its", "our", "their"})
 _COPULA = re.compile(r"\b(?:is|are|was|were|be|been|not|it|them) (?:\w+ly )?\Z")
 _POSSESSIVE = re.compile("['’]s? ")
+_OPENING = re.compile(r"(?:(?:The|These|All|Both|Your|Our) (?:\w+ )?)?")
 _MOST_ATTRIBUTES = 2
 
 
@@ -145,6 +146,13 @@ def instruction_opening(term: Term, text: str) -> str | None:
 
 def is_imperative(term: Term, text: str) -> bool:
     return instruction_opening(term, text) == ""
+
+
+def is_subject(term: Term, text: str) -> bool:
+    """Whether an English noun opens its sentence, and no complement follows it."""
+    return bool(
+        term.span and _OPENING.fullmatch(text, 0, term.span[0]) and not text.startswith(" of ", term.span[1])
+    )
 
 
 def has_object(term: Term, text: str) -> bool:

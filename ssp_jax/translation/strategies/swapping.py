@@ -33,9 +33,8 @@ from ssp_jax.translation.strategies.source_grammar import (
     source_tense,
 )
 
-_Replace: TypeAlias = Callable[
-    [str, Span], str | None
-]  # Gives a text with a term in the place of some words.
+# Gives a text with a term in the place of some words.
+_Replace: TypeAlias = Callable[[str, Span], str | None]
 
 _RULES = {"de": german_replacements, "fr": french_replacements, "ro": romanian_replacements}
 

@@ -9,12 +9,12 @@ import re
 
 from ssp_jax.language.clauses import german_clause_end
 from ssp_jax.language.inflection import word_class
-from ssp_jax.language.morphology import romanian, romanian_verbs
+from ssp_jax.language.morphology import romanian
 from ssp_jax.language.morphology.french_lexicon import takes_elision
 from ssp_jax.language.morphology.french_verbs import imperative_of, infinitive_of
 from ssp_jax.language.morphology.german_verbs import is_particle, main_clause_forms
 from ssp_jax.language.spans import Span
-from ssp_jax.language.spelling import fold, with_commas_below
+from ssp_jax.language.spelling import fold
 from ssp_jax.language.tagging import possible_parts_of_speech
 from ssp_jax.language.tags import base_language
 from ssp_jax.terms.term import Term
@@ -74,7 +74,9 @@ def _opening_of_instruction(term: Term, draft: Draft, context: Context) -> str |
     source, (src_lang, _), language = draft.segment.text, context.models.languages, context.matcher.language
     is_sentence = base_language(src_lang) == "en" and source.endswith((".", "!"))
     target = term.targets[0]
-    has_verb = _romanian_verb(target) if language == "ro" else word_class(target, language) == "verb"
+    has_verb = (
+        romanian.polite_imperative(target) if language == "ro" else word_class(target, language) == "verb"
+    )
     if not (is_sentence and term.span and has_verb):
         return None
     is_verb = possible_parts_of_speech(source, term.span, "en") == {"verb"}
@@ -125,15 +127,8 @@ def _french_start(verb: str, opening: str, text: str, place: Span) -> str | None
     return ("N'" if takes_elision(finite) else "Ne ") + finite + (" jamais" if opening == "never" else " pas")
 
 
-def _romanian_verb(phrase: str) -> str | None:
-    verb = with_commas_below(romanian.without_particles(phrase).partition(" ")[0])
-    return verb if romanian_verbs.is_verb(verb) else None
-
-
 def _romanian_start(verb: str, opening: str, text: str, place: Span) -> str | None:
     """A model that copies the infinitive seems to address a friend: "Amesteca sosul"."""
-    finite = romanian_verbs.conjugation(_romanian_verb(verb) or verb).polite
-    pronoun = "vă" * verb.removeprefix("a ").startswith("se ")
-    words = ("Nu", pronoun, finite) if opening in _NEGATIONS else (finite.capitalize(), pronoun)
-    prefix = (" " if opening in _NEGATIONS else "-").join(filter(None, words))
-    return None if opening in ("please", "always") or fold(text).startswith(fold(prefix)) else prefix
+    is_negated = opening in _NEGATIONS
+    prefix = romanian.polite_imperative(verb, is_negated=is_negated) if is_negated or not opening else None
+    return None if prefix and fold(text).startswith(fold(prefix)) else prefix

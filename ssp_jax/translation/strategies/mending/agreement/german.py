@@ -23,6 +23,7 @@ from ssp_jax.translation.strategies.source_grammar import (
     ends_compound,
     is_attribute,
     is_last_part,
+    is_subject,
     source_article,
     source_number,
 )
@@ -44,7 +45,11 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     """The translations that may be right, or none if the phrase is not in question."""
     text = _with_small_adjective(term, place, draft)
     found = german_noun(term, place, text)
-    if not found and not is_unchanged(place, draft) and (plurals := _in_plural(term, place, text)):
+    if (
+        not found
+        and not is_unchanged(place, draft)
+        and (plurals := _in_plural(term, place, text, draft.segment.text))
+    ):
         return plurals
     if not found:
         return _declined_attributes(term, place, text, draft.segment.text) if src_lang == "en" else []
@@ -58,7 +63,7 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     number = source_number(term, draft.segment.text, src_lang) if end <= place[1] else None
     if number == "singular" and not is_last_part(term, draft.segment.text, src_lang):
         number = None  # A "space list" may be a "Liste der Spaces".
-    text = with_plural_verb(text, (start, end), number)
+    text = with_plural_verb(text, (start, end), number, is_sure=is_subject(term, draft.segment.text))
     texts = german_agreement.agreeing(text, (start, end), lemma, number, gender)
     before = "".join(text[:start].split()[-1:])
     if not texts and number == "singular" and not _is_set_phrase(before, text, draft.free.text):
@@ -81,7 +86,7 @@ async def decline_other_nouns(draft: Draft, context: Context) -> Draft:
     return draft
 
 
-def _in_plural(term: Term, place: Span, text: str) -> list[str]:
+def _in_plural(term: Term, place: Span, text: str, source: str) -> list[str]:
     """An entry that is listed in the plural still has a dative, and a verb: "von den Umsatzerlösen"."""
     noun, end = term.targets[0].rpartition(" ")[2], place[1]
     lemma, start = lemmatize(noun, "de"), end - len(noun)
@@ -90,7 +95,7 @@ def _in_plural(term: Term, place: Span, text: str) -> list[str]:
         return []
     if german_plurals.may_be_singular(noun, lemma):
         return []
-    text = with_plural_verb(text, (start, end), "plural")
+    text = with_plural_verb(text, (start, end), "plural", is_sure=is_subject(term, source))
     return german_agreement.agreeing(text, (start, end), lemma, "plural")
 
 
