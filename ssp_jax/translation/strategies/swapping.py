@@ -88,9 +88,13 @@ def _replacement(term: Term, source: str, language: str) -> _Replace | None:
     if len(term.targets) > 1:
         return None
     (target,), kinds, rules = term.targets, source_classes(term, source, "en"), _RULES[language]
-    is_noun = is_noun_phrase(target, language) or (language == "ro" and not adjective_of(fold(target)))
+    number = source_number(term, source, "en")
+    if language == "ro":  # Its spelling does not show a noun, and "asociat" is a participle too.
+        is_noun = number == "plural" or not adjective_of(fold(target))
+    else:
+        is_noun = is_noun_phrase(target, language)
     if "noun" in kinds and is_noun:
-        noun = Noun(target, source_number(term, source, "en"), dict(term.genders).get(target))
+        noun = Noun(target, number, dict(term.genders).get(target))
         return lambda text, own: rules.with_noun(text, own, noun)
     if word_class(target, language) == "verb":
         is_adjective = source_tense(term, source, "en") == "past"
