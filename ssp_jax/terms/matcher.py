@@ -67,7 +67,8 @@ class SourceMatcher:
         for span, term in [*((span, term) for span, _, term in split), *self.candidates(text)]:
             if taken.claim(span):
                 found[span] = [term]
-                taken.claim(rests.get(span, span))
+                if span in rests:
+                    taken.claim(rests[span])
             elif span in found and all(
                 t.part_of_speech not in (None, term.part_of_speech) for t in found[span]
             ):

@@ -77,7 +77,8 @@ def _search_findings(drafts: Sequence[Draft], context: Context) -> Iterator[Find
             words = ", ".join(map(repr, dict.fromkeys(draft.lost)))
             yield Finding("omission", f"Forcing may have pushed out the translation of {words}.")
         cost = context.log_probability(draft.free) - context.log_probability(draft.best)
-        if cost > COSTLY + _FURTHER_TERM * max(len(forced_places(draft, context)) - 1, 0):
+        further_terms = max(len(forced_places(draft, context)) - 1, 0) if cost > COSTLY else 0
+        if cost > COSTLY + _FURTHER_TERM * further_terms:
             yield Finding(
                 "costly-term",
                 f"The model finds this far less likely than its free translation ({cost:.0f} nats). "

@@ -31,11 +31,11 @@ def nominative(plural: str, plurals: list[str]) -> str:
 
 def is_same_in_plural(noun: str) -> bool:
     """As "Schalter" and "Gebäude" are, but not "Regel", "Mangel", "Hotel" or "Gedanke"."""
-    forms, genders = german.noun_forms(noun), genders_of(noun)
-    if not _WITHOUT_ENDING.search(noun) or german.is_adjectival(noun) or genders == {"feminine"}:
+    if not _WITHOUT_ENDING.search(noun) or german.is_adjectival(noun) or genders_of(noun) == {"feminine"}:
         return False
+    forms = german.noun_forms(noun)
     if noun.endswith("e"):
-        return genders == {"neuter"} or noun + "s" in forms
+        return genders_of(noun) == {"neuter"} or noun + "s" in forms
     if forms == [noun + "s"] and not noun.endswith("n"):
         return not (is_common(noun + "s", noun) or noun.endswith("ier"))
     takes_e = noun + "e" in forms and (noun.endswith("ier") or is_common(noun + "e", noun))
