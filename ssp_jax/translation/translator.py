@@ -52,7 +52,7 @@ class Translator:
         allow_insert: Lets a Levenshtein model insert between the pieces of a term, which may break it.
         shortcuts: Allows what is faster but may change an output: with `precision="auto"` on an x86 CPU,
             matrix products in int8 and dropping hypotheses that are far behind; and on any device,
-            swapping a missing noun for the model's own word in place of a forced search.
+            swapping a missing term for the model's own word in place of a forced search.
     """
 
     def __init__(
