@@ -123,10 +123,6 @@ def is_adverb(word: str) -> bool:
     return word in ("nicht", "sehr") or (adjective_stem(word) is not None and not declined_stem(word))
 
 
-def has_feminine_suffix(noun: str) -> bool:
-    return FEMININE_SUFFIX.search(noun) is not None
-
-
 def is_feminine(noun: str) -> bool | None:
     """Whether a noun is feminine. None if its forms leave doubt, or it may be a plural."""
     word = noun.rpartition("-")[2].capitalize()

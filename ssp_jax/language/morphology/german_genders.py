@@ -12,7 +12,8 @@ from ssp_jax.language.dictionary import frequency, listed_forms, listed_lemma
 from ssp_jax.language.lemmas import compound_heads
 from ssp_jax.language.morphology import german_noun_list
 from ssp_jax.language.morphology.features import GENDERS, Gender
-from ssp_jax.language.morphology.german import has_feminine_suffix, is_adjectival, is_feminine, word_class
+from ssp_jax.language.morphology.german import is_adjectival, is_feminine, word_class
+from ssp_jax.language.morphology.german_nouns import FEMININE_SUFFIX
 from ssp_jax.language.spelling import fold
 
 _LISTS = german_noun_list.MASCULINE, german_noun_list.FEMININE, german_noun_list.NEUTER
@@ -79,7 +80,7 @@ def _clues(word: str, heads: list[str]) -> Iterator[Gender | None]:
     """The surest first. A short last part may be chance: "Motor" is no "Tor", nor "Kleber" a "Leber"."""
     yield _BY_NOUN.get(word)
     listed = [head for head in heads if head in _BY_NOUN]
-    if (has_feminine_suffix(word) and not listed) or word.endswith("eurin"):
+    if (FEMININE_SUFFIX.search(word) and not listed) or word.endswith("eurin"):
         yield "feminine"
     if _is_agent(word) and all(len(head) <= _SURE_HEAD for head in listed):
         yield "masculine"

@@ -14,6 +14,8 @@ from ssp_jax.language.morphology.german_declension import (
 
 _WORDS_BEFORE = re.compile(r"(?<![\w-])(?:[\w-]+,? ){0,6}\Z")
 JOINTS = "und", "oder", "aber"
+# Right after a noun, it shows that the noun may not be the head of its phrase.
+MORE_NOUN = re.compile(r"(?<=-)|/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 _LABEL_START = re.compile(r"(?:^|[:(„]|: )\Z")
 _NO_ADJECTIVE = re.compile(".*(einander|jenige[nrsm]?|selbe[nrsm]?)")
 # In "die von ihr geprüfte Liste" and "die am besten geeignete Dosis", the article stands further off.

@@ -13,7 +13,7 @@ from ssp_jax.language.morphology.features import Noun, Number
 from ssp_jax.language.morphology.german_declension import ADJECTIVE_ENDING, GOVERNED
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
 from ssp_jax.language.morphology.german_links import as_first_part
-from ssp_jax.language.morphology.german_phrases import opening_of
+from ssp_jax.language.morphology.german_phrases import MORE_NOUN, opening_of
 from ssp_jax.language.morphology.german_verbs import is_verb, participle_of
 from ssp_jax.language.spans import Span
 from ssp_jax.language.spelling import with_capital_of
@@ -21,7 +21,6 @@ from ssp_jax.language.words import rest_of_word, start_of_word
 
 _POSSESSIVE = re.compile(r"\b(?:dessen|deren|(?:sein|ihr)(?:e[mnrs]?)?) \w")
 _BEFORE_NOUN = re.compile(r"(?:(?:,| und| oder)? [a-zäöüß]+e[mnrs]?)* (?!Sie\b)[A-ZÄÖÜ]")
-_NAME = re.compile(r"/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
 
 def with_noun(text: str, own: Span, new: Noun) -> str | None:
@@ -42,7 +41,7 @@ def with_noun(text: str, own: Span, new: Noun) -> str | None:
         after = text[end:] if rest[0] == "-" else f"-{rest[0].upper()}{text[end + 1 :]}"
         return before + as_first_part(noun, rare=1 / 2) + after
     written, lemma = _last_noun(words[-1])
-    has_case = _opening_shows_case(text, start - len(lead)) and not _NAME.match(text, end)
+    has_case = _opening_shows_case(text, start - len(lead)) and not MORE_NOUN.match(text, end)
     if len(genders_of(lemma) | ({gender} if gender else genders_of(noun.split(" ")[-1]))) == 1:
         may_agree = has_case or is_one_word
     else:

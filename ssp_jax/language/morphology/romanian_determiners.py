@@ -66,6 +66,4 @@ def _row(word: str, rows: list[list[str]]) -> list[str]:
 
 
 def _column(cell: Cell, gender: Gender) -> int:
-    """A neuter is masculine in the singular, and feminine in the plural."""
-    is_feminine = gender == "feminine" or (gender == "neuter" and cell.number == "plural")
-    return _COLUMNS.index(cell) + (is_feminine and _COLUMNS.count(cell) > 1)
+    return _COLUMNS.index(cell) + (cell.takes_feminine(gender) and _COLUMNS.count(cell) > 1)

@@ -38,6 +38,10 @@ class Cell(NamedTuple):
     is_definite: bool = False
     is_oblique: bool = False  # The genitive and the dative are one form.
 
+    def takes_feminine(self, gender: Gender) -> bool:
+        """A neuter is masculine in the singular, and feminine in the plural."""
+        return gender == "feminine" or (gender == "neuter" and self.number == "plural")
+
 
 class Declension(NamedTuple):
     gender: Gender

@@ -43,7 +43,7 @@ def with_noun(text: str, own: Span, new: Noun) -> str | None:
     readings = [each for each in readings if each[1].is_definite or not each[1].is_oblique] or readings
     forms = {declension.forms.get(cell) for _, cell in readings}
     gender = new.gender or declension.gender
-    keeps_gender = all(_agrees_as(own, cell) == _agrees_as(gender, cell) for own, cell in readings)
+    keeps_gender = all(cell.takes_feminine(own) == cell.takes_feminine(gender) for own, cell in readings)
     if len(forms) > 1 or not (form := forms.pop()) or (not keeps_gender and _shows_gender(text[end:])):
         return None
     is_attested = form == new.phrase or frequency(rest_of_word(form, 0), "ro")  # A loan's forms are guessed.
@@ -65,11 +65,6 @@ def _readings(word: str) -> Iterator[tuple[Gender, Cell]]:
     lemma = listed_lemma(word, "ro") or (_ARTICLE.sub("", word) if _ARTICLE.search(word) else "")
     for gender, forms in declensions(lemma) if lemma and not is_verb(lemma) else ():
         yield from ((gender, cell) for cell, form in forms.items() if form == word)
-
-
-def _agrees_as(gender: Gender, cell: Cell) -> Gender:
-    """A neuter is masculine in the singular, and feminine in the plural."""
-    return gender if gender != "neuter" else "masculine" if cell.number == "singular" else "feminine"
 
 
 def _shows_gender(rest: str) -> bool:

@@ -9,7 +9,7 @@ from ssp_jax.language.morphology import german, german_agreement, german_plurals
 from ssp_jax.language.morphology.features import Gender
 from ssp_jax.language.morphology.german_declension import CONTRACTIONS, GOVERNED
 from ssp_jax.language.morphology.german_genders import genders_of, is_dictionary_form
-from ssp_jax.language.morphology.german_phrases import opening_of
+from ssp_jax.language.morphology.german_phrases import MORE_NOUN, opening_of
 from ssp_jax.language.morphology.german_subjects import with_plural_verb
 from ssp_jax.language.spans import Span, overlap
 from ssp_jax.language.words import rest_of_word, start_of_word
@@ -32,7 +32,6 @@ _SMALL_WORD = re.compile(r"(?:\b[a-zäöü]\w*|^\w+) \Z")
 _NOUN = re.compile(r"(?<= )[A-ZÄÖÜ][\w-]*[a-zäöüß]{3}\b(?!-)")
 _NOUN_BEFORE = re.compile(r"(?<= )([A-ZÄÖÜ][\w-]+) \Z")
 _NEXT_NOUN = re.compile(r" (?!Ihr|Ihnen\b|Sie\b)[A-ZÄÖÜ]")
-_MORE_NOUN = re.compile(r"(?<=-)|/| (?!Ihr|Sie\b)[A-ZÄÖÜ]")
 
 
 class GermanNoun(NamedTuple):
@@ -45,17 +44,13 @@ def rewordings(term: Term, place: Span, draft: Draft, src_lang: str) -> list[str
     """The translations that may be right, or none if the phrase is not in question."""
     text = _with_small_adjective(term, place, draft)
     found = german_noun(term, place, text)
-    if (
-        not found
-        and not is_unchanged(place, draft)
-        and (plurals := _in_plural(term, place, text, draft.segment.text))
-    ):
-        return plurals
     if not found:
+        if not is_unchanged(place, draft) and (plurals := _in_plural(term, place, text, draft.segment.text)):
+            return plurals
         return _declined_attributes(term, place, text, draft.segment.text) if src_lang == "en" else []
     (start, end), lemma, gender = found
     may_be_named = text.startswith(" ", end) and is_last_part(term, draft.segment.text, src_lang)
-    if _MORE_NOUN.match(text, end) and not may_be_named:  # In "die Taste Start", the term is the head.
+    if MORE_NOUN.match(text, end) and not may_be_named:  # In "die Taste Start", the term is the head.
         return []
     if is_unchanged(place, draft):  # The model's own phrase gives way only to a gender that is news to us.
         is_news = gender and genders_of(lemma) != {gender}
@@ -81,7 +76,7 @@ async def decline_other_nouns(draft: Draft, context: Context) -> Draft:
     for noun in reversed(list(_NOUN.finditer(draft.best.text))):  # From the right, so that the places hold.
         text, span = draft.best.text, noun.span()
         is_new = text.startswith(noun[0], span[0]) and not is_unchanged(span, draft)
-        if is_new and not (_MORE_NOUN.match(text, span[1]) or any(overlap(span, term) for term in terms)):
+        if is_new and not (MORE_NOUN.match(text, span[1]) or any(overlap(span, term) for term in terms)):
             draft = await with_likeliest(draft, german_agreement.with_own_gender(text, span), context)
     return draft
 
@@ -91,7 +86,7 @@ def _in_plural(term: Term, place: Span, text: str, source: str) -> list[str]:
     noun, end = term.targets[0].rpartition(" ")[2], place[1]
     lemma, start = lemmatize(noun, "de"), end - len(noun)
     is_whole = text.endswith(noun, 0, end) and not (start_of_word(text, start) or rest_of_word(text, end))
-    if not is_whole or _MORE_NOUN.match(text, end) or noun not in plural_forms(lemma, "de"):
+    if not is_whole or MORE_NOUN.match(text, end) or noun not in plural_forms(lemma, "de"):
         return []
     if german_plurals.may_be_singular(noun, lemma):
         return []
